@@ -1,0 +1,27 @@
+// Package detect finds the circles of fruit in a picture, by the pipeline that
+// the settings choose.
+package detect
+
+import (
+	"fmt"
+
+	"orchard/apple_detector/detect/stage"
+	"orchard/apple_detector/frame"
+	"orchard/apple_detector/fruit"
+	"orchard/apple_detector/settings"
+)
+
+// Detector finds fruit in one picture at a time, and gives the same picture the
+// same fruit. It keeps buffers between calls, so it is not safe for concurrent use.
+type Detector interface {
+	// Detect returns the fruit, best score first. The caller owns the result.
+	Detect(picture frame.Image, watch stage.Watcher) ([]fruit.Fruit, error)
+	Close()
+}
+
+// New builds the detector that the settings describe, loading its models.
+func New(s settings.Detect) (Detector, error) {
+	switch {
+	}
+	return nil, fmt.Errorf("no %s pipeline has %s proposals", s.Pipeline, s.Proposals)
+}

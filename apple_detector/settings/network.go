@@ -1,0 +1,4 @@
+package settings
+
+// Network holds the settings of the network's proposals.
+type Network struct{}

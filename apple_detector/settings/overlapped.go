@@ -1,0 +1,4 @@
+package settings
+
+// Overlapped holds the settings of the published method for overlapped fruit.
+type Overlapped struct{}

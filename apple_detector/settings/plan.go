@@ -1,0 +1,4 @@
+package settings
+
+// Plan holds the settings of picking.
+type Plan struct{}
