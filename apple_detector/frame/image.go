@@ -1,11 +1,7 @@
 // Package frame turns what cameras and files hold into 8-bit BGR pixels.
 package frame
 
-import (
-	"fmt"
-
-	"gocv.io/x/gocv"
-)
+import "gocv.io/x/gocv"
 
 // Image is an 8-bit BGR picture. Pixel (x, y) starts at Pix[y*Stride+3*x].
 type Image struct {
@@ -24,18 +20,28 @@ func (m Image) Row(y int) []byte {
 	return m.Pix[y*m.Stride:][:3*m.Width]
 }
 
+// Clone returns a copy of the picture, without padding.
+func (m Image) Clone() Image {
+	return m.CopyInto(new([]byte))
+}
+
+// CopyInto is Clone into a buffer, which grows if it must.
+func (m Image) CopyInto(buffer *[]byte) Image {
+	packed := imageIn(buffer, m.Width, m.Height)
+	for y := range m.Height {
+		copy(packed.Row(y), m.Row(y))
+	}
+	return packed
+}
+
 // Mat returns the picture for OpenCV, sharing its pixels unless rows are
 // padded. The caller closes it, and keeps m alive until then.
 func (m Image) Mat() (gocv.Mat, error) {
-	if m.Width < 1 || m.Height < 1 {
-		return gocv.Mat{}, fmt.Errorf("the image is empty (%d x %d)", m.Width, m.Height)
+	if err := CheckSize(m.Width, m.Height); err != nil {
+		return gocv.Mat{}, err
 	}
 	if m.Stride != 3*m.Width {
-		packed := NewImage(m.Width, m.Height)
-		for y := range m.Height {
-			copy(packed.Row(y), m.Row(y))
-		}
-		m = packed
+		m = m.Clone()
 	}
 	return gocv.NewMatFromBytes(m.Height, m.Width, gocv.MatTypeCV8UC3, m.Pix)
 }

@@ -3,12 +3,20 @@ package main
 
 import "github.com/alecthomas/kong"
 
+// version is package.xml's; a test holds the two together.
+const version = "0.1.0"
+
 // commands lists the subcommands; each is a struct with a Run method, in a file of its own.
 type commands struct {
+	Detect     detectCommand     `cmd:"" help:"Find the fruit in photos, folders of photos and bags. Prints a line of JSON for each frame."`
+	Parameters parametersCommand `cmd:"" help:"Print every parameter, with its default and meaning."`
+
+	Version kong.VersionFlag `help:"Print the version."`
 }
 
 func main() {
 	ctx := kong.Parse(&commands{}, kong.Name("apple_detector"),
-		kong.Description("Finds young green apples and overlapped ripe ones."))
+		kong.Description("Finds young green apples and overlapped ripe ones."),
+		kong.Vars{"version": "apple_detector " + version})
 	ctx.FatalIfErrorf(ctx.Run())
 }
