@@ -8,6 +8,7 @@ const version = "0.1.0"
 
 // commands lists the subcommands; each is a struct with a Run method, in a file of its own.
 type commands struct {
+	Render     renderCommand     `cmd:"" help:"Draw orchard scenes with exact truth."`
 	Detect     detectCommand     `cmd:"" help:"Find the fruit in photos, folders of photos and bags. Prints a line of JSON for each frame."`
 	Parameters parametersCommand `cmd:"" help:"Print every parameter, with its default and meaning."`
 
