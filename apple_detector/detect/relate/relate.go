@@ -1,0 +1,137 @@
+// Package relate works out what hides each fruit, from the circles and the
+// parts of their rims that were seen.
+package relate
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"orchard/apple_detector/fruit"
+	"orchard/apple_detector/geom"
+)
+
+// Shows reports whether the picture at (x, y), a place inside both the frame
+// and the circle of fruit i, looks like that fruit and not like a leaf or a branch.
+type Shows func(i int, x, y float64) bool
+
+// Fruits sets HiddenBy, VisibleFraction and CutByFrame from each fruit's Circle
+// and Contour, and drops the points of a contour that lie behind another fruit.
+// The fruit must be in their final order. A contour's points may be up to 15° apart.
+//
+// Of two overlapping fruit, the one on whose circle the shared edge lies is in
+// front. If that edge was not seen, neither is said to hide the other. HiddenBy
+// never forms a cycle.
+//
+// If shows is nil, each stretch of rim that is missing for no known reason is
+// taken to be covered up to its chord.
+func Fruits(fruits []fruit.Fruit, width, height int, shows Shows) {
+	view := view{float64(width), float64(height)}
+	rims := make([]rim, len(fruits))
+	for i := range fruits {
+		fruits[i].HiddenBy = []uint32{}
+		rims[i] = seenRim(fruits[i])
+	}
+	for _, o := range occlusions(fruits, rims) {
+		if !hides(fruits, o.back, o.front, map[uint32]bool{}) {
+			fruits[o.back].HiddenBy = append(fruits[o.back].HiddenBy, o.front)
+		}
+	}
+	var fronts []geom.Circle
+	for i := range fruits {
+		f := &fruits[i]
+		slices.Sort(f.HiddenBy)
+		fronts = fronts[:0]
+		for _, j := range f.HiddenBy {
+			fronts = append(fronts, fruits[j].Circle)
+		}
+		open := func(x, y float64) bool { return view.contains(x, y) && !covered(fronts, x, y) }
+		f.Contour = slices.DeleteFunc(f.Contour, func(p geom.Pixel) bool { return covered(fronts, float64(p.X), float64(p.Y)) })
+		f.CutByFrame = !view.contains(f.X-f.Radius, f.Y-f.Radius) || !view.contains(f.X+f.Radius, f.Y+f.Radius)
+		if shows != nil {
+			f.VisibleFraction = share(f.Circle, func(x, y float64) bool { return open(x, y) && shows(i, x, y) })
+			continue
+		}
+		gaps := (rimWhere(f.Circle, open) &^ rims[i]).chords(f.Circle)
+		f.VisibleFraction = share(f.Circle, func(x, y float64) bool {
+			return open(x, y) && !slices.ContainsFunc(gaps, func(c chord) bool { return c.cutsOff(x, y) })
+		})
+	}
+}
+
+type view struct{ width, height float64 }
+
+func (v view) contains(x, y float64) bool {
+	return x >= -0.5 && y >= -0.5 && x <= v.width-0.5 && y <= v.height-0.5
+}
+
+func covered(fronts []geom.Circle, x, y float64) bool {
+	return slices.ContainsFunc(fronts, func(c geom.Circle) bool { return c.Distance(x, y) < c.Radius })
+}
+
+type occlusion struct {
+	front, back uint32
+	evidence    float64
+}
+
+// occlusions returns who is in front in each overlapping pair, the surest first.
+func occlusions(fruits []fruit.Fruit, rims []rim) []occlusion {
+	// The difference between the seen shares of the two candidate edges that decides.
+	const decisive = 0.1
+	left := func(i uint32) float64 { return fruits[i].X - fruits[i].Radius }
+	order := make([]uint32, len(fruits))
+	for i := range order {
+		order[i] = uint32(i)
+	}
+	slices.SortStableFunc(order, func(a, b uint32) int { return cmp.Compare(left(a), left(b)) })
+
+	var found []occlusion
+	for n, i := range order {
+		for _, j := range order[n+1:] {
+			a, b := fruits[i].Circle, fruits[j].Circle
+			if left(j) >= a.X+a.Radius {
+				break
+			}
+			if a.Distance(b.X, b.Y) >= a.Radius+b.Radius {
+				continue
+			}
+			switch lead := rims[i].seenInside(a, b) - rims[j].seenInside(b, a); {
+			case lead >= decisive:
+				found = append(found, occlusion{i, j, lead})
+			case lead <= -decisive:
+				found = append(found, occlusion{j, i, -lead})
+			}
+		}
+	}
+	slices.SortStableFunc(found, func(a, b occlusion) int { return cmp.Compare(b.evidence, a.evidence) })
+	return found
+}
+
+// hides reports whether front is already known to be before back, directly or through others.
+func hides(fruits []fruit.Fruit, front, back uint32, visited map[uint32]bool) bool {
+	visited[back] = true
+	return slices.ContainsFunc(fruits[back].HiddenBy, func(i uint32) bool {
+		return i == front || !visited[i] && hides(fruits, front, i, visited)
+	})
+}
+
+// sunflower covers the unit disk evenly.
+var sunflower = func() (points [256]struct{ x, y float64 }) {
+	for i := range points {
+		sin, cos := math.Sincos(float64(i) * math.Pi * (3 - math.Sqrt(5)))
+		r := math.Sqrt((float64(i) + 0.5) / float64(len(points)))
+		points[i].x, points[i].y = r*cos, r*sin
+	}
+	return points
+}()
+
+// share returns the part of the disk's area in which the test holds.
+func share(c geom.Circle, test func(x, y float64) bool) float64 {
+	count := 0
+	for _, p := range &sunflower {
+		if test(c.X+c.Radius*p.x, c.Y+c.Radius*p.y) {
+			count++
+		}
+	}
+	return float64(count) / float64(len(sunflower))
+}
