@@ -51,7 +51,7 @@ func TestOutliersHaveNoSay(t *testing.T) {
 	for i := 30; i < 60; i++ { // a leaf's edge
 		points[i].X, points[i].Y = truth.X+float64(i-45), truth.Y+30
 	}
-	fit, ok := new(Fitter).Fit(points, geom.Circle{X: truth.X + 2, Y: truth.Y - 2, Radius: 47})
+	fit, ok := (&Fitter{MaxClip: 8}).Fit(points, geom.Circle{X: truth.X + 2, Y: truth.Y - 2, Radius: 47})
 	if !ok || miss(fit.Circle) > 0.2 || fit.Inliers != 70 {
 		t.Errorf("got %v with %d inliers", fit.Circle, fit.Inliers)
 	}
