@@ -1,0 +1,25 @@
+package camera
+
+import "orchard/apple_detector/geom"
+
+// View is what is known of the space that one picture shows.
+type View struct {
+	Calibration *Calibration // Nil unless it fits the picture.
+	Depth       *Depth       // Nil unless it matches the picture, pixel for pixel.
+	Mask        Mask
+	Pose        geom.Pose // The camera, in the frame that positions are given in.
+}
+
+// DepthAt returns the depth at a pixel, or 0 if there is none or it is masked.
+func (v *View) DepthAt(x, y int) float64 {
+	if v.Mask.Hides(x, y) {
+		return 0
+	}
+	return v.Depth.At(x, y)
+}
+
+// DepthTowards returns the depth in the direction of a point with positive Z.
+func (v *View) DepthTowards(p geom.Vec) float64 {
+	x, y := v.Calibration.Project(p)
+	return v.DepthAt(Nearest(x), Nearest(y))
+}
