@@ -8,7 +8,7 @@ import "slices"
 type Decoder struct {
 	file    []byte // A photo's bytes.
 	stored  []byte // Pixels as a file stores them: a mosaic, or not yet upright.
-	narrow  []byte // 16-bit samples, cut to 8.
+	interim []byte // Samples cut to 8 bits, or with red and blue put right.
 	picture []byte
 }
 
