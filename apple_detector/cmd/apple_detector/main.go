@@ -10,6 +10,8 @@ const version = "0.1.0"
 type commands struct {
 	Render     renderCommand     `cmd:"" help:"Draw orchard scenes with exact truth."`
 	Detect     detectCommand     `cmd:"" help:"Find the fruit in photos, folders of photos and bags. Prints a line of JSON for each frame."`
+	Evaluate   evaluateCommand   `cmd:"" help:"Score the detector on labelled photos."`
+	Train      trainCommand      `cmd:"" help:"Train the SVMs of the young pipeline's colour method on labelled photos."`
 	Labels     labelsCommand     `cmd:"" help:"Print the boxes of labelled photos as they are read, in pixels: a line of JSON for each photo."`
 	Parameters parametersCommand `cmd:"" help:"Print every parameter, with its default and meaning."`
 

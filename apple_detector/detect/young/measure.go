@@ -1,0 +1,139 @@
+package young
+
+import (
+	"math"
+
+	"orchard/apple_detector/fruit"
+	"orchard/apple_detector/geom"
+	"orchard/apple_detector/vision/circlefit"
+	"orchard/apple_detector/vision/pyramid"
+)
+
+// The rim is looked for along rays, from nearest to nearest+(samples-1)*spacing of the Hough radius.
+const (
+	rays    = 48
+	samples = 24
+	nearest = 0.58
+	spacing = 0.04
+)
+
+var rayDirections = directions(rays)
+
+// measurer finds the rim near a Hough circle, which comes from a small copy of the picture.
+type measurer struct {
+	// contrast[ray][i] is the change of colour between samples i-1 and i+1.
+	contrast [rays][samples]float32
+	points   []circlefit.Point
+	fitter   circlefit.Fitter
+}
+
+// measure returns a fruit's circle, uncertainty and contour. Without refit the
+// circle stays the given one, and its distance from the fit adds to the uncertainty.
+func (m *measurer) measure(picture *pyramid.Pyramid, c geom.Circle, refit bool) fruit.Fruit {
+	m.castRays(picture, c)
+	start := m.traceRim(c)
+	m.fitter.MinClip, m.fitter.MaxClip = max(0.03*c.Radius, 0.6), max(0.1*c.Radius, 1.2)
+	fit, ok := m.fitter.Fit(m.points, start)
+	// A fit that has left the Hough circle has followed something else.
+	if !ok || fit.Inliers < rays/6 || fit.IoU(c) < 0.45 {
+		rough := c.Radius / 4
+		return fruit.Fruit{Circle: c, XStddev: rough, YStddev: rough, RadiusStddev: rough, Contour: []geom.Pixel{}}
+	}
+	f := fruit.Fruit{Circle: c, Contour: make([]geom.Pixel, 0, fit.Inliers)}
+	if refit {
+		f.Circle = fit.Circle
+	}
+	for _, p := range m.points {
+		if math.Abs(fit.Distance(p.X, p.Y)-fit.Radius) < fit.Clip {
+			f.Contour = append(f.Contour, geom.Pixel{X: float32(p.X), Y: float32(p.Y)})
+		}
+	}
+	// Neighbouring rays err together, and the less rim is seen, the likelier it is a leaf's edge.
+	const raysThatErrTogether = 4
+	missing := 1 - float64(len(f.Contour))/rays
+	doubt := fit.Radius * (0.01 + 0.3*missing*missing)
+	stddev := func(i int, offset float64) float64 {
+		return math.Sqrt(raysThatErrTogether*fit.Covariance[i][i] + doubt*doubt + offset*offset)
+	}
+	f.XStddev, f.YStddev, f.RadiusStddev = stddev(0, f.X-fit.X), stddev(1, f.Y-fit.Y), stddev(2, f.Radius-fit.Radius)
+	return f
+}
+
+// castRays fills m.contrast, with zeros outside the picture.
+func (m *measurer) castRays(picture *pyramid.Pyramid, around geom.Circle) {
+	level := picture.Showing(around, 20)
+	c := level.FromInput(around)
+	for ray, d := range rayDirections {
+		var (
+			colours [samples][3]float32
+			inside  [samples]bool
+		)
+		for i := range samples {
+			r := c.Radius * (nearest + spacing*float64(i))
+			colours[i], inside[i] = level.At(c.X+r*float64(d.X), c.Y+r*float64(d.Y))
+		}
+		m.contrast[ray] = [samples]float32{}
+		for i := 1; i < samples-1; i++ {
+			if in, out := colours[i-1], colours[i+1]; inside[i-1] && inside[i+1] {
+				// Hue counts for more than brightness, which shading changes too.
+				blue, green, red := in[0]-out[0], in[1]-out[1], in[2]-out[2]
+				m.contrast[ray][i] = root(abs(red) + abs(red-blue) + 2*abs(red-green))
+			}
+		}
+	}
+}
+
+// traceRim returns the circle of most contrast near c, and fills m.points with the edges along it.
+func (m *measurer) traceRim(c geom.Circle) geom.Circle {
+	const shift = 5 // The furthest that the centre moves each way, in samples.
+	var (
+		best       float32
+		bestX      int
+		bestY      int
+		bestSample int
+	)
+	offset := func(ray, x, y int) int {
+		return int(float32(x)*rayDirections[ray].X+float32(y)*rayDirections[ray].Y+samples+0.5) - samples
+	}
+	for y := -shift; y <= shift; y++ {
+		for x := -shift; x <= shift; x++ {
+			if x*x+y*y > shift*shift+1 {
+				continue
+			}
+			var sums [samples - 2*shift]float32
+			for ray := range rays {
+				for i, contrast := range (*[len(sums)]float32)(m.contrast[ray][shift+offset(ray, x, y):]) {
+					sums[i] += contrast
+				}
+			}
+			for i, sum := range sums {
+				if sum > best {
+					best, bestX, bestY, bestSample = sum, x, y, shift+i
+				}
+			}
+		}
+	}
+	m.points = m.points[:0]
+	for ray, d := range rayDirections {
+		if at, found := crest(&m.contrast[ray], bestSample+offset(ray, bestX, bestY)); found {
+			r := c.Radius * (nearest + spacing*at)
+			m.points = append(m.points, circlefit.Point{X: c.X + r*float64(d.X), Y: c.Y + r*float64(d.Y), Weight: 1})
+		}
+	}
+	step := c.Radius * spacing
+	return geom.Circle{X: c.X + step*float64(bestX), Y: c.Y + step*float64(bestY), Radius: c.Radius*nearest + step*float64(bestSample)}
+}
+
+// crest returns the position, between samples, of the strongest clear edge near a sample.
+func crest(contrast *[samples]float32, near int) (at float64, found bool) {
+	const reach = 2
+	best := root(16) // Less is noise or skin.
+	for i := max(near-reach, 2); i <= min(near+reach, samples-3); i++ {
+		before, here, after := contrast[i-1], contrast[i], contrast[i+1]
+		if here > best && here > before && here >= after && before > 0 && after > 0 {
+			before, peak, after := before*before, here*here, after*after
+			best, at, found = here, float64(i)+float64((after-before)/(2*(2*peak-before-after))), true
+		}
+	}
+	return at, found
+}
