@@ -1,0 +1,186 @@
+package locate
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"orchard/apple_detector/camera"
+	"orchard/apple_detector/geom"
+)
+
+const (
+	minSamples = 8
+
+	// How far a real fruit's surface strays from its sphere, in radii.
+	roughness = 0.15
+
+	// A layer behind the best supported one is believed if it has this share of its support.
+	minShare = 0.35
+)
+
+// sample is a depth pixel inside a fruit's cone.
+type sample struct {
+	x, y    float64 // In the cone's disk.
+	bulge   float64 // Of the sphere towards the camera there, in radii.
+	surface float64 // The pixel's distance along the cone's axis.
+	centre  float64 // The centre's distance, if the pixel is on the fruit.
+}
+
+// measure returns the distance of the centre of the sphere that fills the cone.
+//
+// The samples fall into layers: leaves in front, the fruit, and background that
+// bleeds in at the rim. Nothing is seen through a fruit, so it is the farthest
+// well supported layer that could be one.
+func (l *Locator) measure(c cone, own ownPart, view *camera.View) (distance, bool) {
+	tried := l.sample(c, own, view)
+	if len(l.samples) < minSamples {
+		return distance{}, false
+	}
+	slices.SortFunc(l.samples, func(a, b sample) int { return cmp.Compare(a.centre, b.centre) })
+	// A layer's half thickness, as a share of its distance.
+	thickness := max(roughness*c.sin, 2.5*l.noise())
+
+	var chosen []sample
+	support, rest := 0, l.samples
+	for {
+		from, to := densest(rest, thickness)
+		layer := rest[from:to]
+		if len(layer) < max(minSamples, tried/10, int(minShare*float64(support))) {
+			break
+		}
+		if couldBeFruit(layer, tried, thickness, c, view) {
+			chosen, support = layer, max(support, len(layer))
+			rest = rest[to:]
+			// The tail of this layer's noise is no layer of its own.
+			for len(rest) > 0 && rest[0].centre < layer[len(layer)-1].centre*(1+thickness) {
+				rest = rest[1:]
+			}
+		} else {
+			rest = slices.Delete(rest, from, to)
+		}
+	}
+	if chosen == nil {
+		return distance{}, false
+	}
+	pixels := math.Pi * square(inner*own.f.Radius) * float64(len(chosen)) / spotCount
+	return average(chosen, min(pixels, float64(len(chosen))), c), true
+}
+
+// sample reads depth over the fruit's own part, and returns how many places it tried.
+func (l *Locator) sample(c cone, own ownPart, view *camera.View) (tried int) {
+	l.samples, l.steps = l.samples[:0], l.steps[:0]
+	for i, s := range spots {
+		ray := c.ray(s.x, s.y)
+		x, y := view.Calibration.Project(ray)
+		column, row := camera.Nearest(x), camera.Nearest(y)
+		if !own.holds(s, x, y) {
+			continue
+		}
+		tried++
+		z := view.DepthAt(column, row)
+		if z == 0 {
+			continue
+		}
+		cos, bulge, far := ray.Dot(c.axis), math.Sqrt(1-s.radius*s.radius), z/ray.Z
+		l.samples = append(l.samples, sample{s.x, s.y, bulge, far * cos, far / (cos - c.sin*bulge)})
+		if i%3 == 0 {
+			if left, right := view.DepthAt(column-1, row), view.DepthAt(column+1, row); left > 0 && right > 0 {
+				l.steps = append(l.steps, math.Abs(left+right-2*z)/z)
+			}
+		}
+	}
+	return tried
+}
+
+// noise returns the standard deviation of the sampled depth as a share of
+// range, from second differences, in which a surface's slope cancels.
+func (l *Locator) noise() float64 {
+	if len(l.steps) == 0 {
+		return 0
+	}
+	slices.Sort(l.steps)
+	const medianStep = 0.6745 * 2.449 // Of unit Gaussian noise.
+	return l.steps[len(l.steps)/2] / medianStep
+}
+
+// densest returns the longest run of sorted samples that lies within one layer.
+func densest(samples []sample, thickness float64) (from, to int) {
+	start := 0
+	for end, s := range samples {
+		for s.centre > samples[start].centre*(1+2*thickness) {
+			start++
+		}
+		if end+1-start > to-from {
+			from, to = start, end+1
+		}
+	}
+	return from, to
+}
+
+// couldBeFruit tells a fruit from a leaf or a wall. A layer that bulges is a
+// fruit. So is a flat one, as stereo cameras flatten small things, but only if it
+// fills the outline and ends there.
+func couldBeFruit(layer []sample, tried int, thickness float64, c cone, view *camera.View) bool {
+	var normal geom.Mat4
+	var moments geom.Vec4
+	for _, s := range layer {
+		terms := geom.Vec4{1, s.x, s.y, s.bulge}
+		normal.AddOuter(1, terms)
+		moments = moments.Plus(s.surface, terms)
+	}
+	inverse, ok := normal.Inverse()
+	if !ok {
+		return false
+	}
+	middle := layer[len(layer)/2].centre
+	fit := inverse.Apply(moments)
+	roundness := -fit[3] / (middle * c.sin) // 1 for a sphere, 0 for a plane.
+	var squares float64
+	for _, s := range layer {
+		squares += square(s.surface - fit.Dot(geom.Vec4{1, s.x, s.y, s.bulge}))
+	}
+	doubt := math.Sqrt(squares/float64(len(layer)-4)*inverse[3][3]) / (middle * c.sin)
+	if roundness > max(0.4, 3*doubt) {
+		return true
+	}
+	if surelyFlat := roundness < 1-3*doubt; surelyFlat && 3*len(layer) < 2*tried {
+		return false
+	}
+	// Holding the bulge's coefficient at zero leaves the best plane.
+	plane := fit.Plus(-fit[3]/inverse[3][3], inverse[3])
+	const outside = 1.3
+	continues := 0
+	for _, p := range ring {
+		x, y := outside*float64(p.X), outside*float64(p.Y)
+		if ray := c.ray(x, y); ray.Z > 0 {
+			surface := view.DepthTowards(ray) / ray.Z * ray.Dot(c.axis)
+			if math.Abs(surface-plane.Dot(geom.Vec4{1, x, y})) < thickness*middle {
+				continues++
+			}
+		}
+	}
+	return continues < sectorCount/4
+}
+
+// average returns the distance that a layer gives, of which so many samples are independent.
+func average(layer []sample, independent float64, c cone) distance {
+	// Where the surface is steep, a small error in the cone is a large one in
+	// depth, in proportion to 1/bulge. So the bulge is each sample's weight.
+	var d distance
+	var weights, squares float64
+	for _, s := range layer {
+		weights += s.bulge
+		d.metres += s.bulge * s.centre
+		d.slope = d.slope.Plus(1, geom.Vec4{s.x, s.y, 1})
+	}
+	d.metres /= weights
+	d.slope = geom.Vec4{}.Plus(d.metres/(1-c.sin)/weights, d.slope)
+	for _, s := range layer {
+		squares += s.bulge * square(s.centre-d.metres)
+	}
+	// Even without noise, depth comes in steps of about a millimetre.
+	const leastVariance = 0.001 * 0.001 / 12
+	d.variance = max(squares/weights, leastVariance) / independent
+	return d
+}

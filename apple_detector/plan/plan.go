@@ -1,0 +1,92 @@
+// Package plan says which fruit to pick, in what order and from which side.
+package plan
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"orchard/apple_detector/camera"
+	"orchard/apple_detector/fruit"
+	"orchard/apple_detector/geom"
+	"orchard/apple_detector/settings"
+)
+
+// body is a fruit that has a measured position.
+type body struct {
+	local geom.Sphere // In the camera's frame.
+	*fruit.Fruit
+	index  uint32
+	nearby []*body // The fruit that a corridor to this one could meet.
+}
+
+// depth returns the length of the rays that graze the fruit. Where the outlines
+// of two spheres overlap, the one with the shorter is in front.
+func (b *body) depth() float64 {
+	return math.Sqrt(b.local.Centre.Dot(b.local.Centre) - b.local.Radius*b.local.Radius)
+}
+
+// Fruits fills in each fruit's neighbours, cluster, approach and place in the
+// order. Where depth shows which of two fruit is in front, it mends HiddenBy.
+func Fruits(fruits []fruit.Fruit, view *camera.View, s settings.Plan) {
+	bodies := make([]body, 0, len(fruits))
+	toCamera := view.Pose.Inverse()
+	for i := range fruits {
+		f := &fruits[i]
+		f.HeldBack, f.ApproachStatus = fruit.ForNoPosition, fruit.Unchecked
+		if f.PositionStatus == fruit.Measured {
+			sphere := geom.Sphere{Centre: toCamera.Apply(*f.Position), Radius: f.Diameter / 2}
+			bodies = append(bodies, body{local: sphere, Fruit: f, index: uint32(i)})
+		}
+	}
+	slices.SortStableFunc(bodies, func(a, b body) int { return cmp.Compare(a.depth(), b.depth()) })
+	settleHiding(bodies)
+	group(bodies, s)
+
+	var search approachSearch
+	order := uint32(0)
+	for i := range bodies {
+		b := &bodies[i]
+		if b.HeldBack = limit(b, s); b.HeldBack != "" {
+			continue
+		}
+		search.find(b, view, s)
+		if b.HeldBack = obstacle(b, fruits, s); b.HeldBack == "" {
+			order++
+			b.PickOrder = order
+		}
+	}
+}
+
+// limit returns the user's limit that a fruit is outside of, if any.
+func limit(b *body, s settings.Plan) fruit.HeldBack {
+	p, w, c, reach := b.Position, s.Workspace, b.Colour, b.local.Centre.Norm()
+	switch {
+	case reach < s.MinRange || reach > s.MaxRange:
+		return fruit.ForRange
+	case len(w) > 0 && (p.X < w[0] || p.Y < w[1] || p.Z < w[2] || p.X > w[3] || p.Y > w[4] || p.Z > w[5]):
+		return fruit.ForWorkspace
+	case b.Diameter < s.MinDiameter || b.Diameter > s.MaxDiameter:
+		return fruit.ForDiameter
+	case float64(c.R-c.G) < s.MinRedness*float64(c.R+c.G) || c.A == 0 && s.MinRedness > -1:
+		return fruit.ForColour
+	}
+	return ""
+}
+
+// obstacle returns what stands in the way of picking a fruit now, if anything.
+// The fruit in front of it has had its turn.
+func obstacle(b *body, fruits []fruit.Fruit, s settings.Plan) fruit.HeldBack {
+	u := b.Uncertainty()
+	switch {
+	case b.State != fruit.Confirmed && b.State != fruit.Untracked:
+		return fruit.ForState
+	case u[0][0]+u[1][1]+u[2][2] > s.MaxStddev*s.MaxStddev:
+		return fruit.ForUncertain
+	case b.VisibleFraction < s.MinVisible, slices.ContainsFunc(b.HiddenBy, func(i uint32) bool { return fruits[i].PickOrder == 0 }):
+		return fruit.ForHidden
+	case b.ApproachStatus != fruit.Clear:
+		return fruit.ForApproach
+	}
+	return ""
+}
