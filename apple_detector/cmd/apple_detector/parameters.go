@@ -35,11 +35,7 @@ func defaultsFile() string {
 		if allowed := allowedValues(d); allowed != "" {
 			notes += " (" + allowed + ")"
 		}
-		value, off := yamlValue(d.Default), ""
-		if value == "[]" { // It has no type, so ROS tools may refuse it.
-			off = "# "
-		}
-		text += fmt.Sprintf("\n    # %s\n    %s%s: %s\n", notes, off, d.Name, value)
+		text += fmt.Sprintf("\n    # %s\n    %s: %s\n", notes, d.Name, yamlValue(d.Default))
 	}
 	return text
 }

@@ -13,6 +13,9 @@ import (
 // MaxRecordBytes bounds a message and an MCAP chunk, before and after decompression.
 const MaxRecordBytes = 512 << 20
 
+// ErrMessage marks the fault of a single message, as against its file's.
+var ErrMessage = errors.New("bad message")
+
 var errTooLong = fmt.Errorf("it is past the limit of %d MiB", MaxRecordBytes>>20)
 
 // Topic is a recorded topic. One name may have been recorded with several types.
@@ -48,6 +51,7 @@ type storage interface {
 
 // Bag is a recording of one or more files, of which it keeps one open.
 type Bag struct {
+	path   string
 	files  []string
 	counts map[Topic]int
 
@@ -62,7 +66,7 @@ func Open(path string) (*Bag, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Bag{files: files, counts: map[Topic]int{}}
+	b := &Bag{path: path, files: files, counts: map[Topic]int{}}
 	var faults []error
 	for _, file := range slices.Backward(files) { // The first is left open.
 		s, err := b.storage(file)
@@ -136,7 +140,7 @@ func (b *Bag) Close() {
 
 // fault describes a message that cannot be read.
 func (m Message) fault(err error) error {
-	return fmt.Errorf("the message on %s received at %s: %w", m.Topic.Name, Seconds(m.Time), err)
+	return fmt.Errorf("%w on %s, received at %s: %w", ErrMessage, m.Topic.Name, Seconds(m.Time), err)
 }
 
 // Seconds writes a time in nanoseconds as ROS does.

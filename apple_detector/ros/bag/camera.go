@@ -2,6 +2,7 @@ package bag
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"path"
@@ -52,13 +53,14 @@ func (t Topic) stream() string {
 // Camera finds the topics that the choice leaves open. It never guesses between
 // cameras: where several topics would do, the error lists them.
 func (b *Bag) Camera(choice Choice) (Camera, error) {
-	f := finder{contents: b.describe(), topics: slices.SortedFunc(maps.Keys(b.counts), func(a, b Topic) int {
+	contents, fault := b.describe()
+	f := finder{contents: contents, topics: slices.SortedFunc(maps.Keys(b.counts), func(a, b Topic) int {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Type, b.Type))
 	})}
 	var c Camera
 	c.Image = f.choose("--image", choice.Image, Topic.isImage, f.colourTopics())
 	if f.err == nil && c.Image == (Topic{}) {
-		return c, fmt.Errorf("there is no topic of colour images; the bag has:%s", cmp.Or(f.list(f.topics), " no messages"))
+		return c, errors.Join(fault, fmt.Errorf("there is no topic of colour images; the bag has:%s", cmp.Or(f.list(f.topics), " no messages")))
 	}
 	c.Depth = f.choose("--depth", choice.Depth, Topic.isImage, f.depthTopics(c.Image))
 	c.CameraInfo = f.choose("--camera-info", choice.CameraInfo, Topic.isCalibration, f.calibrations(c.Image))
@@ -68,17 +70,19 @@ func (b *Bag) Camera(choice Choice) (Camera, error) {
 }
 
 // describe reads the first sound message of each image and calibration topic.
-func (b *Bag) describe() map[Topic]sensor.Content {
+// It also returns the first fault that it met, which may be why there are none.
+func (b *Bag) describe() (contents map[Topic]sensor.Content, fault error) {
 	var topics []Topic
 	for t := range b.counts {
 		if t.isImage() || t.isCalibration() {
 			topics = append(topics, t)
 		}
 	}
-	contents := map[Topic]sensor.Content{}
+	contents = map[Topic]sensor.Content{}
 	for m, err := range b.Messages(topics...) {
+		fault = cmp.Or(fault, err)
 		if _, known := contents[m.Topic]; known || err != nil {
-			continue // The fault is reported when the frames are read.
+			continue
 		}
 		var header msgs.Header
 		if m.Topic.isCalibration() && cdr.Unmarshal(m.Data, &header) == nil {
@@ -90,7 +94,7 @@ func (b *Bag) describe() map[Topic]sensor.Content {
 			break
 		}
 	}
-	return contents
+	return contents, fault
 }
 
 type finder struct {
