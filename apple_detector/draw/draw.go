@@ -11,6 +11,7 @@ import (
 
 	"orchard/apple_detector/frame"
 	"orchard/apple_detector/fruit"
+	"orchard/apple_detector/geom"
 )
 
 // Colours that neither fruit nor leaves have.
@@ -35,7 +36,7 @@ func Fruits(picture frame.Image, fruits []fruit.Fruit) error {
 	// Marks grow with the picture, so that they show when it is fitted to a screen.
 	pen := max(1, (max(picture.Width, picture.Height)+400)/800)
 	for _, f := range fruits {
-		if drawable := f.Radius >= 0 && f.Radius < frame.MaxSide; !drawable { // OpenCV would throw.
+		if !drawable(f.Circle) {
 			continue
 		}
 		gocv.Circle(&canvas, point(f.X, f.Y), int(math.Round(f.Radius)), circleColour, pen)
@@ -44,12 +45,22 @@ func Fruits(picture frame.Image, fruits []fruit.Fruit) error {
 		}
 	}
 	for _, f := range fruits {
-		write(&canvas, label(f), point(f.X, f.Y), pen)
+		if drawable(f.Circle) {
+			write(&canvas, label(f), point(f.X, f.Y), pen)
+		}
 	}
 	return nil
 }
 
+// drawable keeps from OpenCV what would make it throw, NaN included.
+func drawable(c geom.Circle) bool {
+	return c.Radius >= 0 && max(c.Radius, math.Abs(c.X), math.Abs(c.Y)) <= frame.MaxSide
+}
+
 func label(f fruit.Fruit) string {
+	if f.ID != 0 {
+		return fmt.Sprintf("#%d %.2f", f.ID, f.Score)
+	}
 	return fmt.Sprintf("%.2f", f.Score)
 }
 

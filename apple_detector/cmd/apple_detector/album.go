@@ -34,7 +34,7 @@ func identify(path string) (fileID, bool) {
 	return fileID{info.Dev, info.Ino}, err == nil
 }
 
-func newAlbum(annotated, stages string, inputs []string) (*album, error) {
+func newAlbum(annotated, stages string) (*album, error) {
 	a := &album{annotated, stages, map[fileID]bool{}, map[string]int{}}
 	for _, folder := range []string{annotated, stages} {
 		if folder == "" {
@@ -43,13 +43,16 @@ func newAlbum(annotated, stages string, inputs []string) (*album, error) {
 		if err := os.MkdirAll(folder, 0o777); err != nil {
 			return nil, err
 		}
-		for _, path := range inputs {
-			if id, exists := identify(path); exists {
-				a.inputs[id] = true
-			}
-		}
 	}
 	return a, nil
+}
+
+func (a *album) protect(inputs []string) {
+	for _, path := range inputs {
+		if id, exists := identify(path); exists {
+			a.inputs[id] = true
+		}
+	}
 }
 
 // claim gives an input a name of its own: "tree" for tree.jpg, then "tree-2" for tree.png.

@@ -13,9 +13,6 @@ import (
 // the threads take one each: that keeps them busier than sharing a photo would,
 // since decoding cannot be shared.
 func detectPhotos(paths []string, s settings.Settings, album *album, out *output) error {
-	if len(paths) == 0 {
-		return nil
-	}
 	type job struct {
 		path  string
 		pages pages

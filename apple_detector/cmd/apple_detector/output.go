@@ -14,9 +14,10 @@ import (
 
 // line is what is printed of one frame.
 type line struct {
-	Source string        `json:"source"`
-	Width  int           `json:"width"`
-	Height int           `json:"height"`
+	Source string `json:"source"`
+	Width  int    `json:"width"`
+	Height int    `json:"height"`
+	*recorded
 	Fruits []fruit.Fruit `json:"fruits"`
 }
 
@@ -31,7 +32,7 @@ func conclude(l line, picture frame.Image, pages *pages) outcome {
 	l.Width, l.Height, l.Fruits = picture.Width, picture.Height, neverNull(l.Fruits)
 	for i := range l.Fruits {
 		f := &l.Fruits[i]
-		f.HiddenBy, f.Contour = neverNull(f.HiddenBy), neverNull(f.Contour)
+		f.HiddenBy, f.Contour, f.Touching = neverNull(f.HiddenBy), neverNull(f.Contour), neverNull(f.Touching)
 	}
 	text, err := json.Marshal(l)
 	if err != nil {
