@@ -5,7 +5,9 @@ package detect
 import (
 	"fmt"
 
+	"orchard/apple_detector/detect/network"
 	"orchard/apple_detector/detect/stage"
+	"orchard/apple_detector/detect/young"
 	"orchard/apple_detector/frame"
 	"orchard/apple_detector/fruit"
 	"orchard/apple_detector/settings"
@@ -22,6 +24,10 @@ type Detector interface {
 // New builds the detector that the settings describe, loading its models.
 func New(s settings.Detect) (Detector, error) {
 	switch {
+	case s.Proposals == settings.ProposalsNetwork:
+		return network.New(s)
+	case s.Pipeline == settings.PipelineYoung:
+		return young.New(s)
 	}
 	return nil, fmt.Errorf("no %s pipeline has %s proposals", s.Pipeline, s.Proposals)
 }
