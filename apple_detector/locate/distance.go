@@ -16,7 +16,10 @@ const (
 	roughness = 0.15
 
 	// A layer behind the best supported one is believed if it has this share of its support.
-	minShare = 0.35
+	minShare = 0.25
+
+	// The share of a fruit's own part that a flat layer must fill.
+	minFill = 0.85
 )
 
 // sample is a depth pixel inside a fruit's cone.
@@ -144,7 +147,7 @@ func couldBeFruit(layer []sample, tried int, thickness float64, c cone, view *ca
 	if roundness > max(0.4, 3*doubt) {
 		return true
 	}
-	if surelyFlat := roundness < 1-3*doubt; surelyFlat && 3*len(layer) < 2*tried {
+	if surelyFlat := roundness < 1-3*doubt; surelyFlat && float64(len(layer)) < minFill*float64(tried) {
 		return false
 	}
 	// Holding the bulge's coefficient at zero leaves the best plane.
