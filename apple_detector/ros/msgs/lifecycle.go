@@ -51,3 +51,15 @@ type GetAvailableStatesResponse struct {
 type GetAvailableTransitionsResponse struct {
 	AvailableTransitions []TransitionDescription
 }
+
+// TransitionEvent announces a transition. As in rcl, Timestamp is left 0, which
+// also suits the distributions after Kilted, where those eight bytes are a Time.
+type TransitionEvent struct {
+	Timestamp  uint64
+	Transition Transition
+	StartState State
+	GoalState  State
+}
+
+// TypeName implements Message.
+func (TransitionEvent) TypeName() string { return "lifecycle_msgs/msg/TransitionEvent" }

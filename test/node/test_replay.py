@@ -1,0 +1,81 @@
+"""A recording played into the node gives what it gives offline, however it is played."""
+
+import importlib.util
+from importlib import import_module
+
+import pytest
+from harness import LATCHED, RELIABLE, circles, detect, header, json_circles
+from rosgraph_msgs.msg import Clock
+
+recordings = pytest.importorskip("recordings")
+HAS_TF = importlib.util.find_spec("tf2_msgs") is not None
+REMAPS = ["-r", f"image:={recordings.IMAGE}", "-r", f"depth:={recordings.DEPTH}", "-r", f"camera_info:={recordings.INFO}"]
+PATIENT = {"locate.max_wait": 2}  # So that a busy machine pairs frames as an idle one does.
+
+
+class Player:
+    """Publishes a recording's own bytes, and waits for each frame's result so that none is dropped."""
+
+    def __init__(self, peer, detector, records, transforms=False, static=LATCHED):
+        self.peer, self.detector = peer, detector
+        self.records = [r for r in records if transforms or not r.topic.startswith("/tf")]
+        self.clock = peer.publisher(Clock, "/clock", wait=False)
+        self.publishers = {}
+        for topic, kind in {r.topic: r.type for r in self.records}.items():
+            module, name = kind.replace("/", ".").rsplit(".", 1)
+            self.publishers[topic] = peer.publisher(getattr(import_module(module), name), topic, static if topic == "/tf_static" else RELIABLE)
+        peer.pause(0.5)
+
+    def play(self, clock=False):
+        results = self.detector.results
+        results.clear()
+        for record in self.records:
+            if clock:
+                self.clock.publish(Clock(clock=header(record.time / 1e9).stamp))
+            count = len(results)
+            self.publishers[record.topic].publish(record.data)
+            if record.topic == recordings.DEPTH:  # The last message of a frame.
+                self.peer.until(lambda: len(results) > count)  # noqa: B023
+        return list(results)
+
+
+def positions(result):
+    return [[{"x": p.x, "y": p.y, "z": p.z} for p in fruit.position] for fruit in result.fruits]
+
+
+@pytest.mark.parametrize(
+    ("target", "static"), [("''", None), ("base", LATCHED), ("base", RELIABLE)], ids=["camera frame", "latched tf_static", "volatile tf_static"]
+)
+def test_a_bag_gives_the_same_fruit_live_and_offline(peer, start, recording, tmp_path, target, static):
+    if static and not HAS_TF:
+        pytest.skip("tf2_msgs is not installed")
+    offline = detect(recordings.by_mcap(tmp_path / "bag", recording), target_frame=target, **PATIENT)
+    live = Player(peer, start(*REMAPS, target_frame=target, **PATIENT), recording, bool(static), static).play()
+    assert [circles(r) for r in live] == [json_circles(frame) for frame in offline]
+    assert [positions(r) for r in live] == [[[fruit["position"]] for fruit in frame["fruits"]] for frame in offline]
+    assert [[f.id for f in r.fruits] for r in live] == [[f["id"] for f in frame["fruits"]] for frame in offline]
+    assert all(r.fruits and r.position_frame == ("base" if static else recordings.OPTICAL) for r in live)
+
+
+@pytest.mark.parametrize(("use_sim_time", "clock"), [(True, True), (False, False), (True, False)])
+def test_each_pass_of_a_looping_bag_gives_the_same(peer, start, recording, use_sim_time, clock):
+    detector = start(*REMAPS, use_sim_time=use_sim_time, target_frame="base" if HAS_TF else "''", **PATIENT)
+    player = Player(peer, detector, recording, HAS_TF)
+    passes = [player.play(clock) for _ in range(3)]
+    first, *later = ([(r.header, r.position_frame, circles(r), positions(r)) for r in results] for results in passes)
+    assert later == [first, first]
+    ids = [{f.id for r in results for f in r.fruits} for results in passes]
+    assert ids[0] and not ids[0] & ids[1] and not ids[1] & ids[2]
+
+    # The bag now stands paused, which steady time notices.
+    status, _ = detector.diagnostics(lambda status, _: "The images have stopped" in status.message)
+    assert ("nothing has come on /clock" in status.message) == (use_sim_time and not clock)
+    stamp = next(r for r in detector.reports if status in r.status).header.stamp
+    assert (stamp.sec == recordings.START // 10**9) == clock
+
+
+@pytest.mark.skipif(HAS_TF, reason="tf2_msgs is installed")
+def test_a_missing_interface_package_is_named(start):
+    detector = start()
+    assert "install the ROS package tf2_msgs" in detector.set("target_frame", "base").reason
+    assert detector.get("target_frame") == ""
