@@ -37,11 +37,14 @@ class Stem(Layer):
 
     def forward(self, rows: Tensor) -> Tensor:
         if not self.training:
-            return self.norm(functional.conv2d(rows.float(), self.matrix.view(-1, 1, 4, 12), None, (4, 12)))
+            # Four pixels side by side are twelve channels, as ONNX Runtime's integer kernels lay them out.
+            quads = rows.reshape(rows.shape[0], rows.shape[2], -1, 12).permute(0, 3, 1, 2).float()
+            kernel = self.matrix.view(-1, 4, 1, 12).permute(0, 3, 1, 2)
+            return self.norm(functional.conv2d(quads, kernel, None, (4, 1))).relu_()
         # The same sum as a matrix product, which trains several times faster.
         blocks = rows[:, 0].view(torch.int32).unflatten(1, (-1, 4))  # Moved four bytes at a time.
         blocks = blocks.unflatten(3, (-1, 3 * rows.itemsize)).transpose(2, 3).flatten(3).view(rows.dtype)
-        return self.norm(functional.linear(blocks.bfloat16(), self.matrix).permute(0, 3, 1, 2))
+        return self.norm(functional.linear(blocks.bfloat16(), self.matrix).permute(0, 3, 1, 2)).relu_()
 
 
 class Stage(nn.Module):
@@ -68,7 +71,15 @@ class Merge(nn.Module):
         self.mix = Layer(fine, outputs)
 
     def forward(self, coarse: Tensor, fine: Tensor) -> Tensor:
-        return self.mix(functional.interpolate(self.project(coarse), scale_factor=2.0) + fine).relu_()
+        return self.mix(self.double(self.project(coarse)) + fine).relu_()
+
+    def double(self, x: Tensor) -> Tensor:
+        if self.training:
+            return functional.interpolate(x, scale_factor=2.0)
+        # The same, but ONNX Runtime repeats whole pixels many times faster than it resizes them.
+        count, channels, height, width = x.shape
+        repeated = x.permute(0, 2, 3, 1).reshape(count, height, 1, width, 1, channels).expand(count, height, 2, width, 2, channels)
+        return repeated.reshape(count, 2 * height, 2 * width, channels).permute(0, 3, 1, 2)
 
 
 class Proposer(nn.Module):
@@ -83,7 +94,7 @@ class Proposer(nn.Module):
         self.head.load_state_dict({"weight": self.head.weight * 0.1, "bias": torch.tensor([-3.0, 0, 0, 1])})
 
     def forward(self, rows: Tensor) -> Tensor:
-        by8 = self.down8(self.stem(rows).relu_())
+        by8 = self.down8(self.stem(rows))
         by16 = self.down16(by8)
         return self.head(self.up8(self.up16(self.down32(by16), by16), by8))
 
@@ -109,7 +120,7 @@ class Examiner(nn.Module):
     def forward(self, rows: Tensor) -> tuple[Tensor, Tensor]:
         rows = rows.float()
         rows = rows / (rows.mean((2, 3), keepdim=True) + 8) - 1  # Fruit in shade looks like fruit in sun.
-        by4 = self.stem(rows).relu_()
+        by4 = self.stem(rows)
         by4 = (self.refine(by4) + by4).relu_()
         by8 = self.down8(by4)
         by16 = self.down16(by8)

@@ -24,14 +24,18 @@ CHECKPOINT_STEPS = 1000
 def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     parser.add_argument("photos", type=Path, nargs="+", help="labelled folders, as `apple_detector evaluate` reads them")
-    parser.add_argument("--out", type=Path, required=True, help="the model's folder; a run that was stopped goes on from its checkpoint there")
+    parser.add_argument(
+        "--out", type=Path, required=True, help="the model's folder; a run that was stopped goes on from its checkpoint there"
+    )
     parser.add_argument("--start", type=Path, help="the folder of a model to fine-tune")
     parser.add_argument("--steps", type=int, default=42_000, help="batches to train on")
     parser.add_argument("--scenes", type=int, default=4000, help="scenes to render")
     parser.add_argument("--box-margin", type=float, default=0.2, help="how much wider than its fruit a box is; 0 for tight boxes")
     parser.add_argument("--seed", type=int, default=1, help="seeds every random choice")
     parser.add_argument("--threads", type=int, default=1, help="processor threads")
-    parser.add_argument("--program", type=Path, default=Path(__file__).parents[1] / "bin/apple_detector", help="reads labels and renders scenes")
+    parser.add_argument(
+        "--program", type=Path, default=Path(__file__).parents[1] / "bin/apple_detector", help="reads labels and renders scenes"
+    )
     return parser.parse_args()
 
 
@@ -55,8 +59,19 @@ def rows(pictures: list[Pixels], device: torch.device) -> Tensor:
     return torch.from_numpy(np.stack(pictures)).flatten(2)[:, None].to(device)
 
 
+def draw_views(source: Views) -> list[Scene]:
+    return [source.of_photo() for _ in range(PHOTO_VIEWS)] + [source.of_rendering() for _ in range(RENDERED_VIEWS)]
+
+
+def examples(source: Views) -> dict[str, Tensor]:
+    """Inputs that show the range of each network's values."""
+    views, cpu = draw_views(source) + draw_views(source), torch.device("cpu")
+    patches = examining.patches(source.random, views, [])
+    return {"proposer": rows([view.picture for view in views], cpu), "examiner": rows([p.pixels for p in patches], cpu)}
+
+
 def batch_losses(networks: nn.ModuleDict, source: Views, device: torch.device) -> dict[str, Tensor]:
-    views = [source.of_photo() for _ in range(PHOTO_VIEWS)] + [source.of_rendering() for _ in range(RENDERED_VIEWS)]
+    views = draw_views(source)
     with torch.autocast(device.type, torch.bfloat16):
         cells = networks["proposer"](rows([view.picture for view in views], device)).float().cpu()
         # The proposer's own mistakes are the examiner's negatives.
@@ -91,6 +106,7 @@ def main() -> None:
     photos = [photo for folder in args.photos for photo in read_photos(args.program, folder, args.box_margin)]
     source = Views(photos, render_scenes(args.program, args.scenes, args.seed), args.seed)
 
+    args.out.mkdir(parents=True, exist_ok=True)
     checkpoint, first_step = args.out / "checkpoint.pt", 0
     parts: list[nn.Module | torch.optim.Optimizer] = [networks, *optimisers]
     if checkpoint.exists():
@@ -112,11 +128,10 @@ def main() -> None:
         if (step + 1) % CHECKPOINT_STEPS == 0:
             progress.write(f"step {step + 1}: " + ", ".join(f"{name} {value:.3f}" for name, value in totals.items()))
             totals.clear()
-            export.save(networks, args.out)
             partial = checkpoint.with_suffix(".part")  # A stop while writing keeps the last one whole.
             torch.save((step + 1, source.random.bit_generator.state, [part.state_dict() for part in parts]), partial)
             partial.replace(checkpoint)
-    export.save(networks, args.out)
+    export.save(networks, args.out, examples(source))
     checkpoint.unlink(missing_ok=True)
 
 

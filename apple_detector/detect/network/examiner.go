@@ -19,8 +19,8 @@ const (
 // batchSize patches and their features fit in a core's own cache.
 const batchSize = 8
 
-// Verdict is what the examiner says of a proposal.
-type Verdict struct {
+// verdict is what the examiner says of a proposal.
+type verdict struct {
 	rim.Guess
 	Logit float64
 }
@@ -39,7 +39,7 @@ type batch struct {
 }
 
 // examine gives a verdict on each of at most batchSize proposals.
-func (e *examiner) examine(verdicts []Verdict, picture *pyramid.Pyramid, proposals []Proposal) error {
+func (e *examiner) examine(verdicts []verdict, picture *pyramid.Pyramid, proposals []proposal) error {
 	const patchSize, maskSize = patchSide * patchSide * 3, rim.MaskSide * rim.MaskSide
 	for i, p := range proposals {
 		verdicts[i].Mask.Around = geom.Circle{X: p.X, Y: p.Y, Radius: patchReach * p.Radius}

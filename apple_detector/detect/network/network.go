@@ -30,8 +30,8 @@ type Detector struct {
 	workers  []worker
 
 	pyramid   pyramid.Pyramid
-	proposals []Proposal
-	verdicts  []Verdict
+	proposals []proposal
+	verdicts  []verdict
 }
 
 // worker holds what one thread needs to turn proposals into fruit.
@@ -79,6 +79,11 @@ func (d *Detector) Detect(picture frame.Image, watch stage.Watcher) ([]fruit.Fru
 	if err != nil {
 		return nil, err
 	}
+	if watch != nil {
+		if err := d.show(watch, picture); err != nil {
+			return nil, err
+		}
+	}
 	kept := d.choose(candidates)
 	fruits := make([]fruit.Fruit, len(kept))
 	for n, i := range kept {
@@ -109,7 +114,7 @@ func (d *Detector) propose(picture frame.Image) (err error) {
 			return err
 		}
 	}
-	slices.SortStableFunc(d.proposals, func(a, b Proposal) int { return cmp.Compare(b.Logit, a.Logit) })
+	slices.SortStableFunc(d.proposals, func(a, b proposal) int { return cmp.Compare(b.Logit, a.Logit) })
 	const proposalsPerFruit = 4 // Bounds the time that a frame can take.
 	d.proposals = d.proposals[:min(len(d.proposals), proposalsPerFruit*d.settings.MaxFruit)]
 	return nil
@@ -133,7 +138,7 @@ func (d *Detector) measure() ([]fruit.Fruit, error) {
 				return err
 			}
 			for i := first; i < end; i++ {
-				if s := score(d.proposals[i], &d.verdicts[i]); s >= d.settings.MinScore {
+				if s := d.score(i); s >= d.settings.MinScore {
 					candidates[i] = w.Measure(&d.pyramid, &d.verdicts[i].Guess)
 					candidates[i].Score = s
 				}
@@ -150,8 +155,8 @@ func (d *Detector) measure() ([]fruit.Fruit, error) {
 }
 
 // score joins the two networks' opinions, which err in different places.
-func score(p Proposal, v *Verdict) float64 {
-	return sigmoid(T("wp", 1)*p.Logit + T("we", 0.5)*v.Logit + T("bias", 0))
+func (d *Detector) score(i int) float64 {
+	return sigmoid(T("wp", 1)*d.proposals[i].Logit + T("we", 0.5)*d.verdicts[i].Logit + T("bias", 0))
 }
 
 // choose returns the indices of the candidates to report, best first, one for each fruit.

@@ -23,8 +23,8 @@ const (
 	bandMargin = 2 * block // Rows of context on either side.
 )
 
-// Proposal is a place that may be a fruit.
-type Proposal struct {
+// proposal is a place that may be a fruit.
+type proposal struct {
 	geom.Circle
 	Logit float64
 }
@@ -60,7 +60,7 @@ type proposer struct {
 }
 
 // propose appends what one search finds, in input pixels.
-func (p *proposer) propose(found []Proposal, level *pyramid.Level, s search) ([]Proposal, error) {
+func (p *proposer) propose(found []proposal, level *pyramid.Level, s search) ([]proposal, error) {
 	rows := roundUp(level.Height)
 	if width := roundUp(level.Width); rows*width > bandPixels {
 		bands := (rows*width + bandPixels - 1) / bandPixels
@@ -80,7 +80,7 @@ func (p *proposer) propose(found []Proposal, level *pyramid.Level, s search) ([]
 				}
 				if c, isPeak := cells.peak(column, row); isPeak && c.Radius >= s.smallest && c.Radius <= s.largest {
 					c.Y += float64(first)
-					found = append(found, Proposal{level.ToInput(c), float64(logit)})
+					found = append(found, proposal{level.ToInput(c), float64(logit)})
 				}
 			}
 		}
