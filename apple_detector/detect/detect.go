@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"orchard/apple_detector/detect/network"
+	"orchard/apple_detector/detect/overlapped"
 	"orchard/apple_detector/detect/stage"
 	"orchard/apple_detector/detect/young"
 	"orchard/apple_detector/frame"
@@ -28,6 +29,8 @@ func New(s settings.Detect) (Detector, error) {
 		return network.New(s)
 	case s.Pipeline == settings.PipelineYoung:
 		return young.New(s)
+	case s.Pipeline == settings.PipelineOverlapped:
+		return overlapped.New(s), nil
 	}
 	return nil, fmt.Errorf("no %s pipeline has %s proposals", s.Pipeline, s.Proposals)
 }

@@ -9,6 +9,7 @@ import (
 // The values of Orchard.Kind.
 const (
 	KindRipe  = "ripe"
+	KindRed   = "red" // ripe, but never mostly yellow
 	KindYoung = "young"
 	KindAny   = "any" // each scene is ripe or young
 )
@@ -61,6 +62,9 @@ func (o Orchard) Scene(seed uint64) Scene {
 	g.foliage = r.vary(r.blend(LeafGreen, Colour{0.5, 0.63, 0.26}, Colour{0.42, 0.58, 0.42}, Colour{0.26, 0.43, 0.22}, Colour{0.58, 0.68, 0.46}), 0.1)
 	g.bark = r.blend(Bark, Colour{0.52, 0.48, 0.43}, Colour{0.48, 0.3, 0.22}, Colour{0.3, 0.26, 0.2})
 	g.varieties = pick(r, []Variety{Red}, []Variety{Red}, []Variety{Red, Striped}, []Variety{Red, Striped, Blushed}, []Variety{Striped, Blushed}, []Variety{Blushed, Blushed, Yellow})
+	if o.Kind == KindRed {
+		g.varieties = []Variety{Red, Red, Striped}
+	}
 	if o.Kind == KindYoung || o.Kind == KindAny && r.chance(0.5) {
 		g.varieties = pick(r, []Variety{Green}, []Variety{Green, Fruitlet}, []Variety{Fruitlet})
 	}

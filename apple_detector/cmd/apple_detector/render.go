@@ -16,7 +16,7 @@ type renderCommand struct {
 	Height    int     `default:"480" help:"In pixels."`
 	MinRadius float64 `default:"24" help:"The smallest fruit, in pixels."`
 	MaxRadius float64 `default:"56" help:"The largest fruit, in pixels."`
-	Kind      string  `default:"ripe" enum:"ripe,young,any" help:"The fruit: ${enum}."`
+	Kind      string  `default:"ripe" enum:"ripe,red,young,any" help:"The fruit: ${enum}."`
 	Layout    string  `default:"mixed" enum:"mixed,single,pair,clusters,edge,empty" help:"How the fruit hangs: ${enum}."`
 	Leaves    float64 `default:"1" help:"How leafy it is in front of the fruit; 0 hides none."`
 	Round     bool    `help:"Make every outline an exact circle."`

@@ -1,0 +1,102 @@
+package overlapped
+
+import (
+	"sync"
+
+	"orchard/apple_detector/frame"
+	"orchard/apple_detector/settings"
+	"orchard/apple_detector/vision/kmeans"
+	"orchard/apple_detector/vision/lab"
+	"orchard/apple_detector/vision/mask"
+)
+
+// Colours are clustered as the bins of a histogram with 5 bits a channel.
+const bins = 1 << 15
+
+func binOf(bgr []byte) int { return int(bgr[0]>>3)<<10 | int(bgr[1]>>3)<<5 | int(bgr[2]>>3) }
+
+var binColours = sync.OnceValue(func() *[bins][3]float32 {
+	var table [bins][3]float32
+	level := func(bin int) float64 { return (float64(bin&31)*8 + 3.5) / 255 }
+	for bin := range table {
+		for i, v := range lab.FromRGB(level(bin), level(bin>>5), level(bin>>10)) {
+			table[bin][i] = float32(v)
+		}
+	}
+	return &table
+})
+
+// ripeness is the absolute evidence that a colour, given by its a* and b*, is a ripe fruit's.
+func ripeness(o *settings.Overlapped, a, b float64) float64 {
+	return a + o.YellowCredit*max(0, b-o.YellowFrom)
+}
+
+// segmenter finds the pixels that have a fruit's colour (Eq. 1-7).
+type segmenter struct {
+	counts  [bins]int32
+	isFruit [bins]byte
+	points  []kmeans.Point
+	front   []int // the pixels from which the mask may still spread
+}
+
+func (s *segmenter) segment(picture frame.Image, o settings.Overlapped, out *mask.Mask) {
+	clear(s.counts[:])
+	for y := range picture.Height {
+		for row := picture.Row(y); len(row) >= 3; row = row[3:] {
+			s.counts[binOf(row)]++
+		}
+	}
+	s.points = s.points[:0]
+	for bin, c := range binColours() {
+		if n := s.counts[bin]; n > 0 {
+			s.points = append(s.points, kmeans.Point{At: [3]float32{c[0] * float32(o.LightnessWeight), c[1], c[2] * float32(o.YellownessWeight)}, Weight: float32(n)})
+		}
+	}
+	centres := kmeans.Cluster(s.points, o.Clusters, o.ClusterSteps, uint64(o.ClusterSeed))
+
+	clear(s.isFruit[:])
+	points := s.points
+	for bin, n := range &s.counts {
+		if n > 0 {
+			if c := centres[points[0].Cluster]; ripeness(&o, float64(c[1]), float64(c[2])/o.YellownessWeight) >= o.MinRipeness {
+				s.isFruit[bin] = mask.On
+			}
+			points = points[1:]
+		}
+	}
+	out.Reset(picture.Width, picture.Height)
+	for y := range picture.Height {
+		row, labels := picture.Row(y), out.Row(y)
+		for x := range labels {
+			labels[x] = s.isFruit[binOf(row[3*x:][:3])]
+		}
+	}
+}
+
+// spread grows the mask from a fruit's blush over its yellow side: through warm colours, as far as the first edge.
+func (s *segmenter) spread(picture frame.Image, o settings.Overlapped, m mask.Mask) {
+	colours, pix, stride := binColours(), picture.Pix, picture.Stride
+	s.front = m.AppendSet(s.front[:0])
+	for len(s.front) > 0 {
+		i := s.front[len(s.front)-1]
+		s.front = s.front[:len(s.front)-1]
+		x, y := i%m.Width, i/m.Width
+		if x == 0 || y == 0 || x == m.Width-1 || y == m.Height-1 || m.Neighbours(i)&0x55 == 0x55 {
+			continue
+		}
+		at, change := y*stride+3*x, 0
+		for j := at; j < at+3; j++ {
+			dx, dy := int(pix[j+3])-int(pix[j-3]), int(pix[j+stride])-int(pix[j-stride])
+			change = max(change, dx*dx+dy*dy)
+		}
+		if change > 4*o.SpreadSlope*o.SpreadSlope {
+			continue
+		}
+		for _, step := range [4][2]int{{1, 3}, {-1, -3}, {m.Width, stride}, {-m.Width, -stride}} {
+			if c := &colours[binOf(pix[at+step[1]:])]; m.Pix[i+step[0]] == 0 && float64(c[1]+c[2]/2) >= o.SpreadWarmth {
+				m.Pix[i+step[0]] = mask.On
+				s.front = append(s.front, i+step[0])
+			}
+		}
+	}
+}
