@@ -59,6 +59,9 @@
     # Passes of smoothing over the votes. More suit fruit that is less round. (0 to 10)
     young.hough_smoothing: 2
 
+    # Let edges also vote for circles that are darker on the map than what is around them.
+    young.hough_either_side: false
+
     # The weakest gradient that votes, as a share of the strongest. (0 to 1)
     young.edge_threshold: 0.04
 
@@ -105,7 +108,7 @@
     overlapped.min_ripeness: 8.0
 
     # The b* above which yellow earns credit. (0 to 100)
-    overlapped.yellow_from: 30.0
+    overlapped.yellow_from: 25.0
 
     # The ripeness that each further unit of b* adds. Raising it keeps yellow fruit, and yellow leaves. (0 to 2)
     overlapped.yellow_credit: 0.8
@@ -152,7 +155,7 @@
     # The fit's clipping factor, in robust standard deviations of the residuals. (1 to 100)
     overlapped.tukey_tuning: 4.685
 
-    # The share of its rim that a large, ripe circle needs to score 0.5. Raising it trades hidden fruit for fewer false ones. (0.01 to 1)
+    # The share of its rim that a large, red circle needs to score 0.5. Raising it trades hidden fruit for fewer false ones. (0.01 to 1)
     overlapped.least_support: 0.15
 
     # The share that the smallest and palest circles need. (0.01 to 1)
@@ -161,8 +164,8 @@
     # Smaller circles need more support, since a glimpse between leaves is often round. Lower it if fruit is small in the picture. (0 to 2000 px)
     overlapped.sure_radius: 25.0
 
-    # Less ripe circles need more support. Lowering it keeps paler fruit, and more dead leaves. (-50 to 100)
-    overlapped.sure_ripeness: 25.0
+    # Circles whose mean a* is lower need more support. Lowering it keeps paler fruit, and more dead leaves. (-50 to 100)
+    overlapped.sure_redness: 25.0
 
     # The share of a circle that must be fruit-coloured and outside better circles. Lowering it finds more hidden fruit, and more doubles. (0 to 1)
     overlapped.min_free_share: 0.25

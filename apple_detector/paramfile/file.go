@@ -37,6 +37,8 @@ func parseFile(path string, text []byte) (Table, error) {
 		var document yaml.Node
 		if err := documents.Decode(&document); errors.Is(err, io.EOF) {
 			return r.table, nil
+		} else if err != nil && bytes.ContainsAny(text, "\t\u00a0") { // They cannot be seen, and the parser does not name them.
+			return nil, fmt.Errorf("%s: %w (the file has tabs or no-break spaces, where YAML may need plain ones)", path, err)
 		} else if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
@@ -80,7 +82,7 @@ func (r *fileReader) nodes(level *yaml.Node, pattern string) error {
 func (r *fileReader) parameters(group *yaml.Node, prefix string, section *Section) error {
 	return eachEntry(group, func(key, content *yaml.Node) error {
 		name := prefix + key.Value
-		if content.Kind == yaml.MappingNode {
+		if content.Kind == yaml.MappingNode && len(content.Content) > 0 {
 			return r.parameters(content, name+".", section)
 		}
 		v, err := value(content)

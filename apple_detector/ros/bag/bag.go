@@ -54,6 +54,7 @@ type Bag struct {
 	path   string
 	files  []string
 	counts map[Topic]int
+	fault  error // What the survey found to be missing, if anything.
 
 	openPath string
 	open     storage
@@ -74,6 +75,9 @@ func Open(path string) (*Bag, error) {
 			faults = append(faults, err) // Messages reports it in its turn.
 			continue
 		}
+		if cut, ok := s.(incomplete); ok {
+			b.fault = fmt.Errorf("%s: %w", file, cut.why)
+		}
 		for topic, n := range s.counts() {
 			if n > 0 {
 				b.counts[topic] += n
@@ -83,6 +87,7 @@ func Open(path string) (*Bag, error) {
 	if len(faults) == len(files) {
 		return nil, errors.Join(faults...)
 	}
+	b.fault = errors.Join(append(faults, b.fault)...)
 	return b, nil
 }
 

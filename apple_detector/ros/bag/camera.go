@@ -60,7 +60,7 @@ func (b *Bag) Camera(choice Choice) (Camera, error) {
 	var c Camera
 	c.Image = f.choose("--image", choice.Image, Topic.isImage, f.colourTopics())
 	if f.err == nil && c.Image == (Topic{}) {
-		return c, errors.Join(fault, fmt.Errorf("there is no topic of colour images; the bag has:%s", cmp.Or(f.list(f.topics), " no messages")))
+		return c, errors.Join(cmp.Or(b.fault, fault), fmt.Errorf("there is no topic of colour images; the bag has:%s", cmp.Or(f.list(f.topics), " no messages")))
 	}
 	c.Depth = f.choose("--depth", choice.Depth, Topic.isImage, f.depthTopics(c.Image))
 	c.CameraInfo = f.choose("--camera-info", choice.CameraInfo, Topic.isCalibration, f.calibrations(c.Image))
