@@ -85,6 +85,7 @@ bool size_tied
 uint32[] touching
 
 # 1 for the fruit to pick first. 0 when it is held back, and then held_back says why.
+# Fruit with a clear approach comes first; check approach_status before moving.
 uint32 pick_order
 string held_back
 # None that is measured and in the frame asked for.
@@ -98,7 +99,7 @@ string HELD_BACK_COLOUR="colour"
 string HELD_BACK_UNCERTAIN="uncertain"
 # Too little is in view, or it is behind a fruit that is held back.
 string HELD_BACK_HIDDEN="hidden"
-# See approach_status.
+# Every approach is blocked.
 string HELD_BACK_APPROACH="approach"
 
 # Whether a corridor of the gripper's width leads to the fruit.

@@ -1,7 +1,6 @@
 package locate
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -40,27 +39,27 @@ func (l *Locator) measure(c cone, own ownPart, view *camera.View) (distance, boo
 	if len(l.samples) < minSamples {
 		return distance{}, false
 	}
-	slices.SortFunc(l.samples, func(a, b sample) int { return cmp.Compare(a.centre, b.centre) })
 	// A layer's half thickness, as a share of its distance.
 	thickness := max(roughness*c.sin, 2.5*l.noise())
 
 	var chosen []sample
-	support, rest := 0, l.samples
+	support, rest := 0, l.byDistance()
 	for {
 		from, to := densest(rest, thickness)
 		layer := rest[from:to]
 		if len(layer) < max(minSamples, tried/10, int(minShare*float64(support))) {
 			break
 		}
-		if couldBeFruit(layer, tried, thickness, c, view) {
+		if flat, ok := couldBeFruit(layer, rest, tried, thickness, c, view); ok {
 			chosen, support = layer, max(support, len(layer))
 			rest = rest[to:]
-			// The tail of this layer's noise is no layer of its own.
-			for len(rest) > 0 && rest[0].centre < layer[len(layer)-1].centre*(1+thickness) {
+			// A dimple in this fruit is no layer of its own.
+			for len(rest) > 0 && rest[0].centre < layer[len(layer)-1].centre*(1+roughness*c.sin) {
 				rest = rest[1:]
 			}
 		} else {
-			rest = slices.Delete(rest, from, to)
+			// The rest of a leaf goes with it, or a thin slice of it could pass for round.
+			rest = slices.DeleteFunc(slices.Delete(rest, from, to), func(s sample) bool { return flat.holds(s.x, s.y, s.surface) })
 		}
 	}
 	if chosen == nil {
@@ -96,6 +95,21 @@ func (l *Locator) sample(c cone, own ownPart, view *camera.View) (tried int) {
 	return tried
 }
 
+// byDistance returns the samples, nearest first. Positive floats sort as their bits do,
+// and sorting those, with each one's index in the lowest, is several times faster.
+func (l *Locator) byDistance() []sample {
+	const index = 1<<8 - 1 // Above spotCount.
+	l.keys, l.sorted = l.keys[:0], l.sorted[:0]
+	for i, s := range l.samples {
+		l.keys = append(l.keys, math.Float64bits(s.centre)&^index|uint64(i))
+	}
+	slices.Sort(l.keys)
+	for _, key := range l.keys {
+		l.sorted = append(l.sorted, l.samples[key&index])
+	}
+	return l.sorted
+}
+
 // noise returns the standard deviation of the sampled depth as a share of
 // range, from second differences, in which a surface's slope cancels.
 func (l *Locator) noise() float64 {
@@ -121,10 +135,20 @@ func densest(samples []sample, thickness float64) (from, to int) {
 	return from, to
 }
 
+// plane is a flat thing across a cone's disk.
+type plane struct {
+	surface   geom.Vec4 // The coefficients of 1, x and y.
+	tolerance float64
+}
+
+func (p plane) holds(x, y, surface float64) bool {
+	return math.Abs(surface-p.surface.Dot(geom.Vec4{1, x, y})) < p.tolerance
+}
+
 // couldBeFruit tells a fruit from a leaf or a wall. A layer that bulges is a
 // fruit. So is a flat one, as stereo cameras flatten small things, but only if it
-// fills the outline and ends there.
-func couldBeFruit(layer []sample, tried int, thickness float64, c cone, view *camera.View) bool {
+// fills the outline and ends there. The plane is the one that fits the layer best.
+func couldBeFruit(layer, among []sample, tried int, thickness float64, c cone, view *camera.View) (plane, bool) {
 	var normal geom.Mat4
 	var moments geom.Vec4
 	for _, s := range layer {
@@ -134,7 +158,7 @@ func couldBeFruit(layer []sample, tried int, thickness float64, c cone, view *ca
 	}
 	inverse, ok := normal.Inverse()
 	if !ok {
-		return false
+		return plane{}, false
 	}
 	middle := layer[len(layer)/2].centre
 	fit := inverse.Apply(moments)
@@ -144,26 +168,30 @@ func couldBeFruit(layer []sample, tried int, thickness float64, c cone, view *ca
 		squares += square(s.surface - fit.Dot(geom.Vec4{1, s.x, s.y, s.bulge}))
 	}
 	doubt := math.Sqrt(squares/float64(len(layer)-4)*inverse[3][3]) / (middle * c.sin)
-	if roundness > max(0.4, 3*doubt) {
-		return true
+	// Holding the bulge's coefficient at zero leaves the best plane.
+	flat := plane{fit.Plus(-fit[3]/inverse[3][3], inverse[3]), thickness * middle}
+	onPlane := 0
+	for _, s := range among {
+		if flat.holds(s.x, s.y, s.surface) {
+			onPlane++
+		}
+	}
+	// A layer is picked for being round, so a slice of a larger plane can seem so.
+	if sliced := 4*onPlane > 5*len(layer); !sliced && roundness > max(0.4, 3*doubt) {
+		return flat, true
 	}
 	if surelyFlat := roundness < 1-3*doubt; surelyFlat && float64(len(layer)) < minFill*float64(tried) {
-		return false
+		return flat, false
 	}
-	// Holding the bulge's coefficient at zero leaves the best plane.
-	plane := fit.Plus(-fit[3]/inverse[3][3], inverse[3])
 	const outside = 1.3
 	continues := 0
 	for _, p := range ring {
 		x, y := outside*float64(p.X), outside*float64(p.Y)
-		if ray := c.ray(x, y); ray.Z > 0 {
-			surface := view.DepthTowards(ray) / ray.Z * ray.Dot(c.axis)
-			if math.Abs(surface-plane.Dot(geom.Vec4{1, x, y})) < thickness*middle {
-				continues++
-			}
+		if ray := c.ray(x, y); ray.Z > 0 && flat.holds(x, y, view.DepthTowards(ray)/ray.Z*ray.Dot(c.axis)) {
+			continues++
 		}
 	}
-	return continues < sectorCount/4
+	return flat, continues < sectorCount/4
 }
 
 // average returns the distance that a layer gives, of which so many samples are independent.

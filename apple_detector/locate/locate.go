@@ -27,10 +27,11 @@ const (
 // Locator holds buffers between calls, so it is not safe for concurrent use.
 // Its zero value is ready.
 type Locator struct {
-	fitter  circlefit.Fitter
-	rim     []circlefit.Point
-	samples []sample
-	steps   []float64
+	fitter          circlefit.Fitter
+	rim             []circlefit.Point
+	samples, sorted []sample
+	keys            []uint64
+	steps           []float64
 }
 
 // Locate gives each fruit a PositionStatus and, where it can, a position in the

@@ -3,6 +3,7 @@ package locate
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"orchard/apple_detector/camera"
@@ -47,6 +48,7 @@ func TestCentreIsExactOffTheAxisAndThroughLenses(t *testing.T) {
 // The apple is 24 pixels in radius, and its nearest point is at 0.96 m.
 func TestFaultyDepthGivesTheCentreOrNothing(t *testing.T) {
 	c, apple := locatetest.Camera(), locatetest.Apple(0, 0, 1)
+	c.Width, c.Height, c.Cx, c.Cy = 80, 80, 39.5, 39.5
 	fromCentre := func(x, y int) float64 { return math.Hypot(float64(x)-c.Cx, float64(y)-c.Cy) }
 	where := func(in func(x, y int) bool, depth float64) locatetest.Edit {
 		return func(x, y int, z float64) float64 {
@@ -57,7 +59,7 @@ func TestFaultyDepthGivesTheCentreOrNothing(t *testing.T) {
 		}
 	}
 	everywhere := func(int, int) bool { return true }
-	leftThreeFifths := func(x, _ int) bool { return x < 324 }
+	leftThreeFifths := func(x, _ int) bool { return x < 44 }
 	middleThreeFifths := func(x, y int) bool { return fromCentre(x, y) < 18.6 }
 	alone := func(leaf func(x, y int) bool) locatetest.Edit {
 		return func(x, y int, _ float64) float64 { return where(leaf, 0.86)(x, y, 0) }
@@ -69,7 +71,6 @@ func TestFaultyDepthGivesTheCentreOrNothing(t *testing.T) {
 	}{
 		{"a hole at the centre", where(func(x, y int) bool { return fromCentre(x, y) < 14 }, 0), fruit.Measured},
 		{"a leaf over the side", where(leftThreeFifths, 0.86), fruit.Measured},
-		{"a leaf close over the side", where(leftThreeFifths, 0.94), fruit.Measured},
 		{"a leaf over the middle", where(middleThreeFifths, 0.86), fruit.Measured},
 		{"background bleeding in", where(func(x, y int) bool { return fromCentre(x, y) > 17 }, 1.5), fruit.Measured},
 		{"zeros", where(everywhere, 0), fruit.NoDepthOnFruit},
@@ -77,13 +78,13 @@ func TestFaultyDepthGivesTheCentreOrNothing(t *testing.T) {
 		{"infinity", where(everywhere, math.Inf(1)), fruit.NoDepthOnFruit},
 		{"only background", where(everywhere, 1.5), fruit.NoDepthOnFruit},
 		{"only a leaf over the side", alone(leftThreeFifths), fruit.NoDepthOnFruit},
-		{"only a slanting leaf", func(x, _ int, _ float64) float64 { return 0.86 + 0.001*float64(x-320) }, fruit.NoDepthOnFruit},
+		{"only a slanting leaf", func(x, _ int, _ float64) float64 { return 0.86 + 0.001*float64(x-40) }, fruit.NoDepthOnFruit},
 		{"only a leaf over the middle", alone(middleThreeFifths), fruit.NoDepthOnFruit},
 		{"millimetres for metres", func(_, _ int, z float64) float64 { return 1000 * z }, fruit.Implausible},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			for _, noise := range []float64{0, 0.002, 0.005} {
-				r := rand.New(rand.NewPCG(1, 1))
+			r := rand.New(rand.NewPCG(1, 1))
+			for _, noise := range slices.Repeat([]float64{0, 0.001, 0.002, 0.005}, 10) {
 				noisy := func(x, y int, z float64) float64 { return test.edit(x, y, z) * (1 + noise*r.NormFloat64()) }
 				fruits := locatetest.Circles(c, apple)
 				new(Locator).Locate(fruits, locatetest.View(c, 1.5, noisy, apple), settings.Default().Locate)
@@ -95,6 +96,21 @@ func TestFaultyDepthGivesTheCentreOrNothing(t *testing.T) {
 			}
 		})
 	}
+}
+
+// Depth alone cannot part these two, but the missing rim shows where the leaf is.
+func TestALeafThatLiesOnTheFruitIsLeftOut(t *testing.T) {
+	c, apple, r := locatetest.Camera(), locatetest.Apple(0, 0, 1), rand.New(rand.NewPCG(3, 3))
+	view := locatetest.View(c, 1.5, func(_, y int, z float64) float64 {
+		if y < 240 {
+			z = 0.955
+		}
+		return z * (1 + 0.005*r.NormFloat64())
+	}, apple)
+	fruits := locatetest.Circles(c, apple)
+	fruits[0].Contour = fruits[0].Contour[:24]
+	new(Locator).Locate(fruits, view, settings.Default().Locate)
+	wantSphere(t, fruits[0], apple, 0.002)
 }
 
 func TestAFruitBehindAnotherDoesNotTakeItsDepth(t *testing.T) {

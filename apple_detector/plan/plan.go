@@ -43,7 +43,9 @@ func Fruits(fruits []fruit.Fruit, view *camera.View, s settings.Plan) {
 	settleHiding(bodies)
 	group(bodies, s)
 
+	// Fruit that can be picked now is numbered as it comes, and the rest after it.
 	var search approachSearch
+	var later []*body
 	order := uint32(0)
 	for i := range bodies {
 		b := &bodies[i]
@@ -51,10 +53,18 @@ func Fruits(fruits []fruit.Fruit, view *camera.View, s settings.Plan) {
 			continue
 		}
 		search.find(b, view, s)
-		if b.HeldBack = obstacle(b, fruits, s); b.HeldBack == "" {
-			order++
-			b.PickOrder = order
+		if b.HeldBack = doubt(b, fruits, s); b.HeldBack != "" {
+			continue
 		}
+		if b.ApproachStatus != fruit.Clear || slices.ContainsFunc(b.HiddenBy, func(i uint32) bool { return fruits[i].PickOrder == 0 }) {
+			later = append(later, b)
+			continue
+		}
+		order++
+		b.PickOrder = order
+	}
+	for n, b := range later {
+		b.PickOrder = order + uint32(n) + 1
 	}
 }
 
@@ -74,18 +84,17 @@ func limit(b *body, s settings.Plan) fruit.HeldBack {
 	return ""
 }
 
-// obstacle returns what stands in the way of picking a fruit now, if anything.
-// The fruit in front of it has had its turn.
-func obstacle(b *body, fruits []fruit.Fruit, s settings.Plan) fruit.HeldBack {
+// doubt returns any other reason to hold a fruit back. That of the fruit in front is settled.
+func doubt(b *body, fruits []fruit.Fruit, s settings.Plan) fruit.HeldBack {
 	u := b.Uncertainty()
 	switch {
 	case b.State != fruit.Confirmed && b.State != fruit.Untracked:
 		return fruit.ForState
 	case u[0][0]+u[1][1]+u[2][2] > s.MaxStddev*s.MaxStddev:
 		return fruit.ForUncertain
-	case b.VisibleFraction < s.MinVisible, slices.ContainsFunc(b.HiddenBy, func(i uint32) bool { return fruits[i].PickOrder == 0 }):
+	case b.VisibleFraction < s.MinVisible, slices.ContainsFunc(b.HiddenBy, func(i uint32) bool { return fruits[i].HeldBack != "" }):
 		return fruit.ForHidden
-	case b.ApproachStatus != fruit.Clear:
+	case b.ApproachStatus == fruit.Blocked && len(b.HiddenBy) == 0: // Else picking the fruit in front may open the way.
 		return fruit.ForApproach
 	}
 	return ""

@@ -74,7 +74,7 @@ func TestCorridorsAgainstDepth(t *testing.T) {
 		fruits, view := scene(test.edit, apple(0, 0, 1))
 		Fruits(fruits, view, settings.Default().Plan)
 		f := fruits[0]
-		if isClear := test.want == fruit.Clear; f.ApproachStatus != test.want || isClear != (f.Grasp != nil) || isClear != (f.PickOrder == 1) {
+		if isClear := test.want == fruit.Clear; f.ApproachStatus != test.want || isClear != (f.Grasp != nil) || (test.want == fruit.Blocked) != (f.PickOrder == 0) {
 			t.Errorf("%s: got %s with order %d, want %s", test.name, f.ApproachStatus, f.PickOrder, test.want)
 		} else if isClear && test.tilted != (f.Approach.X > 0.1) {
 			t.Errorf("%s: the approach is %v", test.name, f.Approach)
@@ -109,9 +109,7 @@ func TestTheFrontFruitGoesFirstWhateverTheOutlinesSuggested(t *testing.T) {
 	for _, frontState := range []fruit.State{fruit.Confirmed, fruit.Failed} {
 		fruits, view := scene(nil, apple(0.088, 0, 1), apple(0, 0, 0.7))
 		fruits[1].HiddenBy, fruits[1].State = []uint32{0}, frontState
-		s := settings.Default().Plan
-		s.MaxUnknown = 0.2
-		Fruits(fruits, view, s)
+		Fruits(fruits, view, settings.Default().Plan)
 		back, front := fruits[0], fruits[1]
 		if len(front.HiddenBy) > 0 || !slices.Equal(back.HiddenBy, []uint32{1}) {
 			t.Errorf("hidden by: front %v, back %v", front.HiddenBy, back.HiddenBy)
@@ -120,6 +118,14 @@ func TestTheFrontFruitGoesFirstWhateverTheOutlinesSuggested(t *testing.T) {
 			frontState == fruit.Failed && (front.HeldBack != fruit.ForState || back.HeldBack != fruit.ForHidden) {
 			t.Errorf("%s in front: order %d and %d, held back %q and %q", frontState, front.PickOrder, back.PickOrder, front.HeldBack, back.HeldBack)
 		}
+	}
+}
+
+func TestAClearApproachGoesBeforeAnUnknownOne(t *testing.T) {
+	fruits, view := scene(upright(280, 360, 0), apple(0, 0, 0.7), apple(0.3, 0, 1))
+	fruits[0].VisibleFraction = 0.9
+	if Fruits(fruits, view, settings.Default().Plan); fruits[0].PickOrder != 2 || fruits[1].PickOrder != 1 {
+		t.Errorf("got the order %d, %d", fruits[0].PickOrder, fruits[1].PickOrder)
 	}
 }
 
