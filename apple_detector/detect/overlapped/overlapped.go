@@ -67,6 +67,7 @@ func (d *Detector) Detect(picture frame.Image, watch stage.Watcher) ([]fruit.Fru
 	var fruits []fruit.Fruit
 	for _, blob := range blobs {
 		fruits = d.separate(fruits, blob, sketch)
+		sketch.keep()
 	}
 	sketch.show()
 
@@ -117,12 +118,13 @@ func (d *Detector) separate(fruits []fruit.Fruit, blob mask.Blob, sketch *sketch
 	for ; halvings >= 0 && best < enough; halvings-- {
 		level, end := &levels[halvings], len(fruits)
 		d.region.cut(blob, &levels[0], level, filterReach+d.settings.Overlapped.BridgeRadius)
+		sketch.restart()
 		fruits = d.search(fruits, sketch)
 		explained := 0.0
 		for _, f := range d.rebuilder.accepted {
 			// Fruit that are small on this level are measured better on the next.
-			sharp := min(1, f.fit.Radius/max(working, 1))
-			explained += f.area * f.score() * sharp * sharp * math.Pow(4, float64(halvings)) / float64(blob.Area)
+			sharp := math.Pow(min(1, f.fit.Radius/max(working, 1)), 4)
+			explained += f.area * f.score() * sharp * math.Pow(4, float64(halvings)) / float64(blob.Area)
 		}
 		if explained > best {
 			fruits, best = slices.Delete(fruits, start, end), explained

@@ -23,6 +23,14 @@ type sketch struct {
 	watch    stage.Watcher
 	level    *pyramid.Level
 	pictures [len(stageNames)]frame.Image
+	dots     []dot // of the region in work
+}
+
+// dot is one of a region's pixels, as large as it is on the first level.
+type dot struct {
+	geom.Circle
+	stage int
+	bgr   [3]byte
 }
 
 func newSketch(watch stage.Watcher, level *pyramid.Level) *sketch {
@@ -49,7 +57,7 @@ func (s *sketch) addMask(stage int, r *region, m mask.Mask) {
 		return
 	}
 	for _, i := range m.AppendSet(nil) {
-		s.dot(stage, r, float64(i%m.Width), float64(i/m.Width), [3]byte{255, 255, 255})
+		s.add(stage, r, float64(i%m.Width), float64(i/m.Width), [3]byte{255, 255, 255})
 	}
 }
 
@@ -60,17 +68,33 @@ func (s *sketch) addArcs(r *region, found []arcs.Arc) {
 	palette := [...][3]byte{{80, 80, 255}, {80, 255, 80}, {255, 160, 60}, {0, 255, 255}, {255, 80, 255}, {255, 255, 0}}
 	for i, arc := range found {
 		for _, p := range arc.Points {
-			s.dot(stageArcs, r, p.X, p.Y, palette[i%len(palette)])
+			s.add(stageArcs, r, p.X, p.Y, palette[i%len(palette)])
 		}
 	}
 }
 
-// dot paints one of a region's pixels, as large as it is on the first level.
-func (s *sketch) dot(stage int, r *region, x, y float64, bgr [3]byte) {
-	c, picture := s.level.FromInput(r.toInput(geom.Circle{X: x, Y: y, Radius: 0.5})), s.pictures[stage]
-	for y := max(0, int(c.Y-c.Radius+1)); y < min(picture.Height, int(c.Y+c.Radius+1)); y++ {
-		for x := max(0, int(c.X-c.Radius+1)); x < min(picture.Width, int(c.X+c.Radius+1)); x++ {
-			copy(picture.Row(y)[3*x:], bgr[:])
+func (s *sketch) add(stage int, r *region, x, y float64, bgr [3]byte) {
+	s.dots = append(s.dots, dot{s.level.FromInput(r.toInput(geom.Circle{X: x, Y: y, Radius: 0.5})), stage, bgr})
+}
+
+// restart forgets the last search, so that a region shows only the finest level tried.
+func (s *sketch) restart() {
+	if s != nil {
+		s.dots = s.dots[:0]
+	}
+}
+
+// keep paints the last search.
+func (s *sketch) keep() {
+	if s == nil {
+		return
+	}
+	for _, d := range s.dots {
+		picture := s.pictures[d.stage]
+		for y := max(0, int(d.Y-d.Radius+1)); y < min(picture.Height, int(d.Y+d.Radius+1)); y++ {
+			for x := max(0, int(d.X-d.Radius+1)); x < min(picture.Width, int(d.X+d.Radius+1)); x++ {
+				copy(picture.Row(y)[3*x:], d.bgr[:])
+			}
 		}
 	}
 }

@@ -55,7 +55,7 @@ func (b *rebuilder) weigh(m *candidate) bool {
 	}
 	// An edge inside the region may be a streak, and colour that spills over the
 	// circle speaks against it. Rim that cannot be seen is half excused.
-	support := (outline + 0.7*inner - 0.3*spill) / ((open + n) / 2) * math.Sqrt(free) * min(1, b.turning(c)/0.9)
+	support := (outline + 0.7*inner - 0.5*spill) / ((open + n) / 2) * math.Sqrt(free) * min(1, b.turning(c)/0.9)
 	m.evidence = support / b.needed(c, redness)
 	m.area = free * math.Pi * c.Radius * c.Radius
 	return free >= b.MinFreeShare
