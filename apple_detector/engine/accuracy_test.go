@@ -203,36 +203,46 @@ func TestRealDiametersAgainstTheCaliper(t *testing.T) {
 		t.Fatal(err)
 	}
 	e := newEngine(t, nil)
-	var got, want []float64
-	unoccluded := 0
+	type reading struct{ got, stddev, want float64 }
+	readings, labelled := map[bool][]reading{}, map[bool]int{} // By whether the apple is occluded.
+	approaches := map[fruit.ApproachStatus]int{}
 	for name, labels := range frames {
 		fruits := process(t, e, readRGBD(t, folder, name))
 		for _, apple := range labels.Apples {
-			if apple.Occluded {
-				continue
-			}
-			unoccluded++
+			labelled[apple.Occluded]++
 			b := apple.Box
 			i := found(fruits, geom.Circle{X: (b[0] + b[2]) / 2, Y: (b[1] + b[3]) / 2, Radius: (b[2] - b[0] + b[3] - b[1]) / 4})
 			if i >= 0 && fruits[i].Position != nil {
-				got, want = append(got, 1000*fruits[i].Diameter), append(want, apple.Diameter)
+				f := fruits[i]
+				readings[apple.Occluded] = append(readings[apple.Occluded], reading{1000 * f.Diameter, 1000 * math.Sqrt(f.Uncertainty()[3][3]), apple.Diameter})
+				approaches[f.ApproachStatus]++
 			}
 		}
+	}
+	judge := func(occluded bool, scale float64) (meanError float64, withinTwoStddevs int) {
+		for _, r := range readings[occluded] {
+			off := math.Abs(scale*r.got - r.want)
+			if meanError += off / float64(len(readings[occluded])); off < 2*r.stddev {
+				withinTwoStddevs++
+			}
+		}
+		return meanError, withinTwoStddevs
 	}
 	// The focal length is known only to a tenth, so one common scale is allowed.
 	best, bestScale := math.Inf(1), 0.0
 	for scale := 0.9; scale <= 1.1; scale += 0.001 {
-		sum := 0.0
-		for i := range got {
-			sum += math.Abs(scale*got[i] - want[i])
-		}
-		if mean := sum / float64(len(got)); mean < best {
+		if mean, _ := judge(false, scale); mean < best {
 			best, bestScale = mean, scale
 		}
 	}
-	t.Logf("%d of %d measured; mean error %.2f mm at a scale of %.3f", len(got), unoccluded, best, bestScale)
-	if 10*len(got) < 9*unoccluded || best > 3 {
-		t.Error("want 90% measured, within 3 mm")
+	for _, occluded := range []bool{false, true} {
+		mean, within := judge(occluded, bestScale)
+		t.Logf("occluded %t: %d of %d measured; mean error %.2f mm at a scale of %.3f; %d within two standard deviations",
+			occluded, len(readings[occluded]), labelled[occluded], mean, bestScale, within)
+	}
+	t.Logf("approaches: %v", approaches)
+	if 10*len(readings[false]) < 9*labelled[false] || best > 3 {
+		t.Error("want 90% of unoccluded apples measured, within 3 mm")
 	}
 }
 

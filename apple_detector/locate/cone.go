@@ -17,6 +17,9 @@ const (
 
 	// No circle is taken to be better than this, in pixels.
 	minStddev = 0.03
+
+	// A rim that strays further than this from its circle, in pixels, is not a sphere's.
+	edgeNoise = 0.25
 )
 
 // cone is the rays that graze a sphere.
@@ -48,10 +51,10 @@ var ring = func() (all [sectorCount]geom.Pixel) {
 	return all
 }()
 
-// outline returns a fruit's cone. Off the axis or through a lens its outline is
-// no circle, but the rays through its rim still make one when seen along the
-// cone's axis, so the rim is fitted again there.
-func (l *Locator) outline(f *fruit.Fruit, seen sectors, calibration *camera.Calibration) (cone, bool) {
+// outline returns the cone through some of a fruit's contour. Off the axis or
+// through a lens its outline is no circle, but the rays through its rim still make
+// one when seen along the cone's axis, so the rim is fitted again there.
+func (l *Locator) outline(f *fruit.Fruit, rim []geom.Pixel, calibration *camera.Calibration) (cone, bool) {
 	centre, ok := calibration.Ray(f.X, f.Y)
 	if !ok {
 		return cone{}, false
@@ -65,16 +68,39 @@ func (l *Locator) outline(f *fruit.Fruit, seen sectors, calibration *camera.Cali
 	if c, ok = c.moved(circle, ok); !ok {
 		return cone{}, false
 	}
-	if seen.count() >= minSectors {
+	lumps := 0.0 // How far the rim is from round, in square radii.
+	if seenSectors(f.Circle, rim).count() >= minSectors {
 		clip := max(0.04, 1/f.Radius) // In radii.
 		l.fitter.MinClip, l.fitter.MaxClip, l.fitter.Iterations = clip, clip+0.2, 4
-		fit, ok := l.fitter.Fit(l.seenAlong(c, f.Contour, calibration), geom.Circle{Radius: 1})
-		if refitted, ok := c.moved(fit.Circle, ok && fit.Distance(0, 0) < 0.4); ok {
-			c = refitted
+		fit, ok := l.fitter.Fit(l.seenAlong(c, rim, calibration), geom.Circle{Radius: 1})
+		if refitted, ok := c.moved(fit.Circle, ok && fit.Distance(0, 0) < 0.6); ok {
+			c, lumps = refitted, max(0, square(fit.Residual)-square(edgeNoise/f.Radius))
 		}
 	}
-	c.covariance = circleCovariance(f).Scale(square(c.sin / f.Radius))
+	// The detector says how large its errors are. How they go together, and how
+	// they grow if only some of its contour is used, follows from where the rim lies.
+	stated, shape := spread(f.Circle, f.Contour), spread(f.Circle, rim)
+	var scale geom.Vec4
+	for i, stddev := range [...]float64{f.XStddev, f.YStddev, f.RadiusStddev} {
+		scale[i] = max(stddev, minStddev) / f.Radius / math.Sqrt(stated[i][i])
+	}
+	c.covariance = shape.Through(geom.Diagonal(scale)).Plus(lumps, shape).Scale(c.sin * c.sin)
 	return c, true
+}
+
+// ownRim returns a fruit's contour without the points just outside which something
+// is nearer than the fruit. Those are on that thing's edge, not on the fruit's.
+func (l *Locator) ownRim(f *fruit.Fruit, s geom.Sphere, view *camera.View) []geom.Pixel {
+	l.own = l.own[:0]
+	outwards := 0.1 + 1.5/f.Radius
+	front := s.Centre.Z - s.Radius
+	for _, p := range f.Contour {
+		x, y := float64(p.X), float64(p.Y)
+		if z := view.DepthAt(camera.Nearest(x+outwards*(x-f.X)), camera.Nearest(y+outwards*(y-f.Y))); z == 0 || z > front {
+			l.own = append(l.own, p)
+		}
+	}
+	return l.own
 }
 
 // seenAlong returns where the pixels' rays lie in the cone's disk.
@@ -102,19 +128,16 @@ func (c cone) moved(to geom.Circle, valid bool) (cone, bool) {
 	return coneAbout(axis, sin), true
 }
 
-// circleCovariance returns the covariance of x, y and radius. The detector says
-// how large their errors are; how they go together follows from where the rim was seen.
-func circleCovariance(f *fruit.Fruit) geom.Mat4 {
-	const prior = 0.01 // Keeps a short arc's equations solvable.
+// spread returns the covariance of x, y and radius that a rim gives, in units of
+// the radius's variance if all of it were seen.
+func spread(c geom.Circle, rim []geom.Pixel) geom.Mat4 {
+	const prior = 0.002 // Keeps a short arc's equations solvable.
 	information := geom.Diagonal(geom.Vec4{prior, prior, prior, 1})
-	for i := 0; i < len(f.Contour); i += 1 + len(f.Contour)/(maxRimPoints+1) {
-		p := f.Contour[i]
-		information.AddOuter(1, geom.Vec4{(float64(p.X) - f.X) / f.Radius, (float64(p.Y) - f.Y) / f.Radius, 1})
+	step := 1 + len(rim)/(maxRimPoints+1)
+	weight := float64(seenSectors(c, rim).count()*step) / float64(sectorCount*len(rim))
+	for i := 0; i < len(rim); i += step {
+		information.AddOuter(weight, geom.Vec4{(float64(rim[i].X) - c.X) / c.Radius, (float64(rim[i].Y) - c.Y) / c.Radius, 1})
 	}
-	shape, _ := information.Inverse()
-	var scale geom.Vec4
-	for i, stddev := range [...]float64{f.XStddev, f.YStddev, f.RadiusStddev} {
-		scale[i] = max(stddev, minStddev) / math.Sqrt(shape[i][i])
-	}
-	return shape.Through(geom.Diagonal(scale))
+	covariance, _ := information.Inverse()
+	return covariance
 }

@@ -30,6 +30,7 @@ type Locator struct {
 	fitter          circlefit.Fitter
 	rim             []circlefit.Point
 	samples, sorted []sample
+	own             []geom.Pixel
 	keys            []uint64
 	steps           []float64
 }
@@ -39,23 +40,15 @@ type Locator struct {
 func (l *Locator) Locate(fruits []fruit.Fruit, view *camera.View, s settings.Locate) {
 	for i := range fruits {
 		f := &fruits[i]
-		seen := seenSectors(f)
-		outline, ok := l.outline(f, seen, view.Calibration)
-		if !ok {
+		outline, ok := l.outline(f, f.Contour, view.Calibration)
+		switch {
+		case !ok:
 			f.PositionStatus = fruit.NoCalibration
 			continue
-		}
-		f.PositionStatus = fruit.NoDepth
-		if view.Depth != nil {
-			f.PositionStatus = fruit.NoDepthOnFruit
-			if d, ok := l.measure(outline, ownPart{fruits, f, seen}, view); ok {
-				f.PositionStatus = fruit.Implausible
-				if diameter := 2 * d.metres * outline.sin; diameter >= minDiameter && diameter <= maxDiameter {
-					d.variance += square(s.DepthError * d.metres)
-					f.Place(outline.sphere(d))
-					f.PositionStatus = fruit.Measured
-				}
-			}
+		case view.Depth == nil:
+			f.PositionStatus = fruit.NoDepth
+		default:
+			f.PositionStatus = l.byDepth(f, fruits, outline, view, s.DepthError)
 		}
 		if f.Position == nil && s.StatedDiameter > 0 {
 			metres := s.StatedDiameter / 2 / outline.sin
@@ -63,6 +56,29 @@ func (l *Locator) Locate(fruits []fruit.Fruit, view *camera.View, s settings.Loc
 			f.PositionStatus = fruit.StatedDiameter
 		}
 	}
+}
+
+// byDepth places one fruit of all those in the picture, or says why not.
+func (l *Locator) byDepth(f *fruit.Fruit, all []fruit.Fruit, outline cone, view *camera.View, bias float64) fruit.PositionStatus {
+	d, ok := l.measure(outline, ownPart{all, f, seenSectors(f.Circle, f.Contour)}, view)
+	if !ok {
+		return fruit.NoDepthOnFruit
+	}
+	// Once the distance is known, depth shows where the detector took a leaf's edge for the rim.
+	const strays = 2
+	first, _ := outline.sphere(d)
+	if rim := l.ownRim(f, first, view); len(rim) < len(f.Contour)-strays {
+		outline, _ = l.outline(f, rim, view.Calibration)
+		if d, ok = l.measure(outline, ownPart{all, f, seenSectors(f.Circle, rim)}, view); !ok {
+			return fruit.NoDepthOnFruit
+		}
+	}
+	if diameter := 2 * d.metres * outline.sin; diameter < minDiameter || diameter > maxDiameter {
+		return fruit.Implausible
+	}
+	d.variance += square(bias * d.metres)
+	f.Place(outline.sphere(d))
+	return fruit.Measured
 }
 
 // distance is how far a fruit's centre is from the camera.

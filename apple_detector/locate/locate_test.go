@@ -113,6 +113,37 @@ func TestALeafThatLiesOnTheFruitIsLeftOut(t *testing.T) {
 	wantSphere(t, fruits[0], apple, 0.002)
 }
 
+func TestALeafsEdgeInTheContourDoesNotShrinkTheFruit(t *testing.T) {
+	c, apple := locatetest.Camera(), locatetest.Apple(0, 0, 0.5)
+	const edge = 210 // The leaf covers the rows above, which is a fifth of the fruit's height.
+	view := locatetest.View(c, 1.5, func(_, y int, z float64) float64 {
+		if y < edge {
+			return 0.43
+		}
+		return z
+	}, apple)
+	fruits := locatetest.Circles(c, apple)
+	f := &fruits[0]
+	for i := range f.Contour {
+		f.Contour[i].Y = max(f.Contour[i].Y, edge)
+	}
+	f.Y, f.Radius = f.Y+6, f.Radius-4
+	new(Locator).Locate(fruits, view, settings.Default().Locate)
+	wantSphere(t, *f, apple, 0.0003)
+}
+
+func TestALumpyFruitIsLessCertain(t *testing.T) {
+	c, apple := locatetest.Camera(), locatetest.Apple(0, 0, 0.5)
+	fruits := locatetest.Circles(c, apple, apple)
+	for i, p := range fruits[1].Contour {
+		fruits[1].Contour[i].Y = 239.5 + 0.92*(p.Y-239.5)
+	}
+	new(Locator).Locate(fruits, locatetest.View(c, 1.5, nil, apple), settings.Default().Locate)
+	if round, oblate := math.Sqrt(fruits[0].Uncertainty()[3][3]), math.Sqrt(fruits[1].Uncertainty()[3][3]); round > 0.0005 || oblate < 0.002 {
+		t.Errorf("the diameters' standard deviations are %g and %g", round, oblate)
+	}
+}
+
 func TestAFruitBehindAnotherDoesNotTakeItsDepth(t *testing.T) {
 	c, front, back := locatetest.Camera(), locatetest.Apple(0, 0, 0.8), locatetest.Apple(0.025, 0, 0.88)
 	fruits := locatetest.Circles(c, front, back)

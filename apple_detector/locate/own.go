@@ -7,6 +7,7 @@ import (
 	"orchard/apple_detector/camera"
 	"orchard/apple_detector/frame"
 	"orchard/apple_detector/fruit"
+	"orchard/apple_detector/geom"
 )
 
 const (
@@ -21,17 +22,27 @@ const (
 // sectors is a set of the equal slices of a disk.
 type sectors uint16
 
+// sectorOf returns the slice that holds a direction. The slices are not numbered
+// in order, which spares an arc tangent.
 func sectorOf(x, y float64) sectors {
-	return 1 << (int((math.Atan2(y, x)/(2*math.Pi)+1)*sectorCount) % sectorCount)
+	const tanSixteenth = math.Sqrt2 - 1
+	across, down := math.Abs(x), math.Abs(y)
+	number := 0
+	for bit, set := range [...]bool{x < 0, y < 0, across < down, min(across, down) < tanSixteenth*max(across, down)} {
+		if set {
+			number |= 1 << bit
+		}
+	}
+	return 1 << number
 }
 
 func (s sectors) count() int { return bits.OnesCount16(uint16(s)) }
 
-// seenSectors returns the slices of a fruit whose rim was seen.
-func seenSectors(f *fruit.Fruit) sectors {
+// seenSectors returns the slices of a circle that hold some of a rim.
+func seenSectors(c geom.Circle, rim []geom.Pixel) sectors {
 	var seen sectors
-	for i := 0; i < len(f.Contour); i += 1 + len(f.Contour)/(4*sectorCount) {
-		seen |= sectorOf(float64(f.Contour[i].X)-f.X, float64(f.Contour[i].Y)-f.Y)
+	for i := 0; i < len(rim); i += 1 + len(rim)/(4*sectorCount+1) {
+		seen |= sectorOf(float64(rim[i].X)-c.X, float64(rim[i].Y)-c.Y)
 	}
 	return seen
 }
@@ -78,7 +89,7 @@ func (o ownPart) holds(s spot, x, y float64) bool {
 func Colours(fruits []fruit.Fruit, picture frame.Image, mask camera.Mask) {
 	for i := range fruits {
 		f := &fruits[i]
-		own := ownPart{fruits, f, seenSectors(f)}
+		own := ownPart{fruits, f, seenSectors(f.Circle, f.Contour)}
 		var blue, green, red, full float32
 		for _, s := range spots {
 			x, y := f.X+s.x*f.Radius, f.Y+s.y*f.Radius

@@ -33,7 +33,7 @@ func Fruits(fruits []fruit.Fruit, view *camera.View, s settings.Plan) {
 	toCamera := view.Pose.Inverse()
 	for i := range fruits {
 		f := &fruits[i]
-		f.HeldBack, f.ApproachStatus = fruit.ForNoPosition, fruit.Unchecked
+		f.HeldBack, f.ApproachStatus, f.Touching = fruit.ForNoPosition, fruit.Unchecked, []uint32{}
 		if f.PositionStatus == fruit.Measured {
 			sphere := geom.Sphere{Centre: toCamera.Apply(*f.Position), Radius: f.Diameter / 2}
 			bodies = append(bodies, body{local: sphere, Fruit: f, index: uint32(i)})

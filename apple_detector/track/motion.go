@@ -19,7 +19,8 @@ func shiftBetween(from, to geom.Circle) shift {
 }
 
 func (s shift) apply(c geom.Circle, k float64) geom.Circle {
-	return geom.Circle{X: c.X + k*s[0], Y: c.Y + k*s[1], Radius: c.Radius * math.Exp(k*s[2])}
+	const least, most = 1, 1e4 // A long hidden fruit's growth must not overflow.
+	return geom.Circle{X: c.X + k*s[0], Y: c.Y + k*s[1], Radius: min(max(c.Radius*math.Exp(k*s[2]), least), most)}
 }
 
 func (s shift) length() float64 { return math.Sqrt(s[0]*s[0] + s[1]*s[1]) }
@@ -57,6 +58,9 @@ func (t *Tracker) move(fruits []fruit.Fruit, owners []*track, step float64) {
 		}
 		k.motion.correct(step, by, k.unseen, max(steadyGain, 1/float64(k.hits)))
 		k.motion.circle = fruits[i].Circle
+		if k.misses > maxTentativeMisses && k.anchored() { // It was found by its place, and its speed is long out of date.
+			k.motion.speed = shift{}
+		}
 		moved[k] = true
 	}
 	var common shift
