@@ -136,12 +136,13 @@ func (s Set) keep(classes []string) error {
 	return nil
 }
 
-// filesOfType lists a folder's visible files, if it has any, less YOLO's lists of class names.
+// filesOfType lists a folder's visible files, if it has any, less the notes that labelling tools leave.
 func filesOfType(folder, extension string) (paths []string) {
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
 		name := strings.ToLower(entry.Name())
-		if !entry.IsDir() && name[0] != '.' && filepath.Ext(name) == extension && name != "classes.txt" {
+		isNote := name == "classes.txt" || strings.HasPrefix(name, "readme")
+		if !entry.IsDir() && name[0] != '.' && filepath.Ext(name) == extension && !isNote {
 			paths = append(paths, filepath.Join(folder, entry.Name()))
 		}
 	}

@@ -24,6 +24,7 @@ type trainCommand struct {
 	Gamma   float64 `and:"fixed" placeholder:"G" help:"The HOG SVM's g, instead of a grid search."`
 	Vectors int     `default:"48" help:"The most vectors that each SVM keeps. Detection's time grows with them."`
 	Rounds  int     `default:"2" help:"The rounds of hard-negative mining."`
+	Scenes  int     `default:"240" help:"Rendered scenes to learn from too, for fruitlets, plain backgrounds and clutter."`
 	Fruit   int     `default:"10000" help:"About how many labelled fruit each round looks at. Time and memory grow with it."`
 }
 
@@ -42,7 +43,7 @@ func (c *trainCommand) Run(ctx *kong.Context) error {
 	var bar *progressbar.ProgressBar
 	model, report, err := train.Train(photos, train.Options{
 		Settings: s.Detect, Seed: c.Seed, Folds: c.Folds, Fixed: learn.Hyper{C: c.Penalty, Gamma: c.Gamma},
-		Vectors: c.Vectors, Rounds: c.Rounds, Fruit: c.Fruit,
+		Vectors: c.Vectors, Rounds: c.Rounds, Fruit: c.Fruit, Scenes: c.Scenes,
 		Progress: func(task string, done, total int) {
 			if done == 1 {
 				bar = newProgress(total, task)

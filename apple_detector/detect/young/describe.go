@@ -11,13 +11,12 @@ import (
 
 // A change to either descriptor needs a new modelVersion.
 
-var PatchReach = 1.3
-var Channel = 2
-
-// CutPatch fills a patch with the red of a circle and a little of its surroundings.
+// CutPatch fills a patch with a circle and a little of its surroundings, in
+// red, where fruit stands out from leaves the most.
 func CutPatch(picture *pyramid.Pyramid, c geom.Circle, patch *hog.Patch) {
-	c.Radius *= PatchReach
-	picture.Cut(patch[:], hog.Side, c, Channel)
+	const reach, red = 1.3, 2
+	c.Radius *= reach
+	picture.Cut(patch[:], hog.Side, c, red)
 }
 
 // DescribeShape fills out with the HOG of a circle's patch.

@@ -23,7 +23,7 @@ var rayDirections = directions(rays)
 type measurer struct {
 	// contrast[ray][i] is the change of colour between samples i-1 and i+1.
 	contrast [rays][samples]float32
-	points   []circlefit.Point
+	points   [rays]circlefit.Point // Of no weight where a ray met no edge.
 	fitter   circlefit.Fitter
 }
 
@@ -33,30 +33,44 @@ func (m *measurer) measure(picture *pyramid.Pyramid, c geom.Circle, refit bool) 
 	m.castRays(picture, c)
 	start := m.traceRim(c)
 	m.fitter.MinClip, m.fitter.MaxClip = max(0.03*c.Radius, 0.6), max(0.1*c.Radius, 1.2)
-	fit, ok := m.fitter.Fit(m.points, start)
+	fit, ok := m.fitter.Fit(m.points[:], start)
 	// A fit that has left the Hough circle has followed something else.
 	if !ok || fit.Inliers < rays/6 || fit.IoU(c) < 0.45 {
 		rough := c.Radius / 4
 		return fruit.Fruit{Circle: c, XStddev: rough, YStddev: rough, RadiusStddev: rough, Contour: []geom.Pixel{}}
 	}
-	f := fruit.Fruit{Circle: c, Contour: make([]geom.Pixel, 0, fit.Inliers)}
+	f := fruit.Fruit{Circle: c, Contour: m.contour(fit)}
 	if refit {
 		f.Circle = fit.Circle
-	}
-	for _, p := range m.points {
-		if math.Abs(fit.Distance(p.X, p.Y)-fit.Radius) < fit.Clip {
-			f.Contour = append(f.Contour, geom.Pixel{X: float32(p.X), Y: float32(p.Y)})
-		}
 	}
 	// Neighbouring rays err together, and the less rim is seen, the likelier it is a leaf's edge.
 	const raysThatErrTogether = 4
 	missing := 1 - float64(len(f.Contour))/rays
-	doubt := fit.Radius * (0.01 + 0.3*missing*missing)
+	doubt := fit.Residual + fit.Radius*(0.005+0.4*missing*missing*missing)
 	stddev := func(i int, offset float64) float64 {
 		return math.Sqrt(raysThatErrTogether*fit.Covariance[i][i] + doubt*doubt + offset*offset)
 	}
 	f.XStddev, f.YStddev, f.RadiusStddev = stddev(0, f.X-fit.X), stddev(1, f.Y-fit.Y), stddev(2, f.Radius-fit.Radius)
 	return f
+}
+
+// contour returns the points on the fit that continue smoothly for three rays or more. Clutter seldom does.
+func (m *measurer) contour(fit circlefit.Fit) []geom.Pixel {
+	var off [rays]float64
+	for ray, p := range m.points {
+		if off[ray] = fit.Distance(p.X, p.Y) - fit.Radius; p.Weight == 0 || math.Abs(off[ray]) >= fit.Clip {
+			off[ray] = math.Inf(1)
+		}
+	}
+	step := max(0.025*fit.Radius, 0.8)
+	joinsNext := func(ray int) bool { return math.Abs(off[(ray+rays)%rays]-off[(ray+rays+1)%rays]) < step }
+	contour := make([]geom.Pixel, 0, fit.Inliers)
+	for ray, p := range m.points {
+		if joinsNext(ray) && (joinsNext(ray-1) || joinsNext(ray+1)) || joinsNext(ray-1) && joinsNext(ray-2) {
+			contour = append(contour, geom.Pixel{X: float32(p.X), Y: float32(p.Y)})
+		}
+	}
+	return contour
 }
 
 // castRays fills m.contrast, with zeros outside the picture.
@@ -113,11 +127,11 @@ func (m *measurer) traceRim(c geom.Circle) geom.Circle {
 			}
 		}
 	}
-	m.points = m.points[:0]
+	clear(m.points[:])
 	for ray, d := range rayDirections {
 		if at, found := crest(&m.contrast[ray], bestSample+offset(ray, bestX, bestY)); found {
 			r := c.Radius * (nearest + spacing*at)
-			m.points = append(m.points, circlefit.Point{X: c.X + r*float64(d.X), Y: c.Y + r*float64(d.Y), Weight: 1})
+			m.points[ray] = circlefit.Point{X: c.X + r*float64(d.X), Y: c.Y + r*float64(d.Y), Weight: 1}
 		}
 	}
 	step := c.Radius * spacing

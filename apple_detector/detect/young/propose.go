@@ -69,6 +69,7 @@ func (p *Proposer) search(level *pyramid.Level, watch stage.Watcher) {
 	options := hough.Options{
 		MinRadius: s.Young.HoughMinRadius, MaxRadius: s.Young.HoughMaxRadius,
 		EdgeThreshold: s.Young.EdgeThreshold, MinStrength: 1 - s.Young.Sensitivity, Smoothing: s.Young.HoughSmoothing,
+		EitherSide: s.Young.HoughEitherSide,
 	}
 	if s.Young.LongSide == 0 && level.Scale() == 1 { // No larger level can take smaller fruit.
 		options.MinRadius = min(options.MinRadius, s.MinRadius)

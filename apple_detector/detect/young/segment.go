@@ -4,6 +4,8 @@ import (
 	"image"
 	"slices"
 
+	"gocv.io/x/gocv"
+
 	"orchard/apple_detector/detect/stage"
 	"orchard/apple_detector/frame"
 	"orchard/apple_detector/settings"
@@ -39,6 +41,12 @@ func (g *segmenter) segment(picture frame.Image, s settings.Young, watch stage.W
 		dropBlobs(m, g.labeller.Blobs(m), s.MaxEccentricity, s.MinAreaShare)
 	}
 	showGrey(watch, "blobs", &g.mask)
+
+	if s.HoughInput == settings.HoughOnMask { // A staircase's gradients point in too few directions to meet.
+		mat := m.Mat()
+		defer mat.Close() //nolint:errcheck // It cannot fail.
+		gocv.GaussianBlur(mat, &mat, image.Pt(7, 7), 1.5, 1.5, gocv.BorderReplicate)
+	}
 }
 
 // dropBlobs clears the eccentric blobs, and then those that are small beside the largest one left (Eq. 9).

@@ -76,23 +76,3 @@ func (v *Verifier) screen(kept []Candidate, picture *pyramid.Pyramid, peaks []ho
 	slices.SortFunc(kept, func(a, b Candidate) int { return cmp.Compare(b.Colour, a.Colour) })
 	return kept
 }
-
-// Distinct sorts candidates by score, and drops each that mostly shares its disk with a better one.
-func Distinct(candidates []Candidate) []Candidate {
-	slices.SortFunc(candidates, func(a, b Candidate) int { return cmp.Compare(b.Score, a.Score) })
-	kept := candidates[:0]
-	for _, c := range candidates {
-		if !slices.ContainsFunc(kept, func(better Candidate) bool { return sameFruit(c.Circle, better.Circle) }) {
-			kept = append(kept, c)
-		}
-	}
-	return kept
-}
-
-var Same = 0.55
-
-// sameFruit allows equal fruit to be one radius apart, where they share 0.39 of a disk.
-func sameFruit(a, b geom.Circle) bool {
-	smaller := min(a.Radius, b.Radius)
-	return a.Overlap(b) > Same*math.Pi*smaller*smaller
-}

@@ -46,19 +46,16 @@ func (d *Detector) Detect(picture frame.Image, watch stage.Watcher) ([]fruit.Fru
 	accepted := Distinct(slices.DeleteFunc(d.candidates, func(c Candidate) bool { return c.Score < s.MinScore }))
 	showCircles(watch, "verified", picture, len(accepted), func(i int) geom.Circle { return accepted[i].Circle })
 
-	fruits := make([]fruit.Fruit, 0, min(len(accepted), s.MaxFruit))
+	fruits := make([]fruit.Fruit, 0, len(accepted))
 	for _, c := range accepted {
 		f := d.measurer.measure(pyramid, c.Circle, s.Young.Refit)
-		f.Score = c.Score
-		// Two Hough circles may settle on one rim.
-		repeated := slices.ContainsFunc(fruits, func(better fruit.Fruit) bool { return sameFruit(f.Circle, better.Circle) })
-		if !repeated && f.Radius >= s.MinRadius && f.Radius <= s.MaxRadius {
+		if f.Score = c.Score; f.Radius >= s.MinRadius && f.Radius <= s.MaxRadius {
 			fruits = append(fruits, f)
 		}
-		if len(fruits) == s.MaxFruit {
-			break
-		}
 	}
+	// Two Hough circles may have settled on one rim.
+	fruits = dropRepeats(fruits, func(f fruit.Fruit) geom.Circle { return f.Circle })
+	fruits = fruits[:min(len(fruits), s.MaxFruit)]
 	relate.Fruits(fruits, picture.Width, picture.Height, nil)
 	return fruits, nil
 }

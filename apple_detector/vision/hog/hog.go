@@ -71,8 +71,6 @@ var binTable = sync.OnceValue(func() *[511][511]uint8 {
 	return &table
 })
 
-var Eps float32 = 1e-10
-
 // normalise scales a block to unit length, clips it at 0.2, and scales it again.
 func normalise(block []float32) {
 	const tiny = 1e-10 // An even block stays zero.
@@ -86,7 +84,7 @@ func normalise(block []float32) {
 		v = math.Float32frombits(min(math.Float32bits(v), limit))
 		block[i], clipped = v, clipped+v*v
 	}
-	scale := 1 / sqrt(clipped+Eps)
+	scale := 1 / sqrt(clipped+tiny)
 	for i := range block {
 		block[i] *= scale
 	}

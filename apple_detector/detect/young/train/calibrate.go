@@ -12,7 +12,7 @@ import (
 
 // judged is a held-out view and its candidates' decision values.
 type judged struct {
-	view
+	View
 	candidates []young.Candidate
 }
 
@@ -20,11 +20,11 @@ type judged struct {
 func (t *trainer) calibrate(model *young.Model, heldOut []labels.Photo) (f1 float64, err error) {
 	verifier := young.NewVerifier(model)
 	var screened, unscreened []judged
-	err = t.look("calibrating", heldOut, false, func(v view) {
+	err = t.look("calibrating", sourcesOf(heldOut), false, func(v View) {
 		judge := func(colourCheck bool) judged {
 			s := t.Settings.Young
 			s.ColourCheck = colourCheck
-			return judged{v, verifier.Judge(nil, &t.proposer.Pyramid, v.peaks, s)}
+			return judged{v, verifier.Judge(nil, &t.proposer.Pyramid, v.Peaks, s)}
 		}
 		screened, unscreened = append(screened, judge(true)), append(unscreened, judge(false))
 	})
@@ -59,7 +59,7 @@ func centre(c young.Calibration, views []judged) (young.Calibration, float64) {
 		for _, candidate := range young.Distinct(scored) {
 			fruits = append(fruits, fruit.Fruit{Circle: candidate.Circle, Score: candidate.Score})
 		}
-		tally.Add("", v.width, v.height, fruits, v.labels)
+		tally.Add("", v.Width, v.Height, fruits, v.Labels)
 	}
 	best := tally.Best()
 	if best.F1 > 0 {

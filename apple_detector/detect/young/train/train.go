@@ -11,9 +11,6 @@ import (
 	"orchard/apple_detector/frame"
 	"orchard/apple_detector/labels"
 	"orchard/apple_detector/settings"
-	"orchard/apple_detector/vision/hog"
-	"orchard/apple_detector/vision/hough"
-	"orchard/apple_detector/vision/svm"
 	"orchard/apple_detector/vision/svm/learn"
 )
 
@@ -26,6 +23,7 @@ type Options struct {
 	Vectors  int         // The most that each SVM keeps.
 	Rounds   int         // Of hard-negative mining.
 	Fruit    int         // About how many labelled fruit each round looks at, which bounds time and memory.
+	Scenes   int         // Rendered scenes that join the photos in each round.
 	Progress func(task string, done, total int)
 }
 
@@ -55,7 +53,10 @@ func (o Options) check() error {
 	for _, limit := range []struct {
 		name             string
 		value, low, high int
-	}{{"folds", o.Folds, 2, 20}, {"vectors", o.Vectors, 2, young.MaxVectors}, {"rounds", o.Rounds, 0, 10}, {"fruit", o.Fruit, 100, 100_000}} {
+	}{
+		{"folds", o.Folds, 2, 20}, {"vectors", o.Vectors, 2, young.MaxVectors}, {"rounds", o.Rounds, 0, 10}, {"fruit", o.Fruit, 100, 100_000},
+		{"scenes", o.Scenes, 0, 2000},
+	} {
 		if limit.value < limit.low || limit.value > limit.high {
 			return fmt.Errorf("%s must be from %d to %d, not %d", limit.name, limit.low, limit.high, limit.value)
 		}
@@ -77,6 +78,7 @@ type trainer struct {
 	random   *rand.Rand
 	decoder  frame.Decoder
 	proposer *young.Proposer
+	scenes   []source
 }
 
 // Train returns a model for the photos.
@@ -90,6 +92,10 @@ func Train(photos []labels.Photo, o Options) (*young.Model, Report, error) {
 	}
 	t := &trainer{Options: o, random: rand.New(rand.NewPCG(o.Seed, 0)), proposer: young.NewProposer(o.Settings)}
 	photos, heldOut := split(photos)
+	if err := t.checkProposals(photos); err != nil {
+		return nil, Report{}, err
+	}
+	t.renderScenes()
 	colour, colourReport, err := t.learn(photos, t.colourLesson())
 	if err != nil {
 		return nil, Report{}, err
@@ -130,125 +136,28 @@ func (t *trainer) photosPerRound(photos []labels.Photo) int {
 	return max(1, min(len(photos)*t.Fruit/max(count(photos), 1), mostRepeats*len(photos)))
 }
 
-// lesson is what differs between the two SVMs.
-type lesson struct {
-	name     string
-	fixed    learn.Hyper
-	describe func(hough.Peak) []float32
-	shown    func(hough.Peak) bool // Whether a candidate that is no fruit is worth learning from.
-}
-
-func (t *trainer) colourLesson() lesson {
-	return lesson{
-		name: "colour",
-		describe: func(peak hough.Peak) []float32 {
-			values := new([young.ColourLength]float32)
-			young.DescribeColour(&t.proposer.Pyramid, peak, values)
-			return values[:]
-		},
-		shown: func(hough.Peak) bool { return true },
-	}
-}
-
-var Leak = 20
-
-func (t *trainer) shapeLesson(colour *svm.Machine) lesson {
-	screen, colourOf := colour.Evaluator(), t.colourLesson().describe
-	return lesson{
-		name: "HOG", fixed: t.Fixed,
-		describe: func(peak hough.Peak) []float32 {
-			values := new([hog.Length]float32)
-			young.DescribeShape(&t.proposer.Pyramid, peak.Circle, values)
-			return values[:]
-		},
-		// A few of those that colour would stop are let through, so that the SVM also works alone.
-		shown: func(peak hough.Peak) bool {
-			s := t.Settings.Young
-			return !s.ColourCheck || t.random.IntN(Leak) == 0 || screen.Decide(colourOf(peak)) > -s.ColourMargin
-		},
-	}
-}
-
-// The samples that libsvm is given. Its time and memory grow as their square.
-const (
-	searchSamples = 1500
-	exactSamples  = 3000
-)
-
-// learn chooses c and g and solves on a part of the samples, then refines a
-// small machine on them all, adding its own mistakes round by round.
-func (t *trainer) learn(photos []labels.Photo, l lesson) (*svm.Machine, MachineReport, error) {
-	report := MachineReport{Hyper: l.fixed}
-	progress := func(task string) func(done, total int) {
-		return func(done, total int) { t.Progress(l.name+": "+task, done, total) }
-	}
-	samples, err := t.gather(l.name+": gathering", photos, l, nil)
-	if err != nil {
-		return nil, report, err
-	}
-	if positives := countPositive(samples); min(positives, len(samples)-positives) < fewestFruit {
-		return nil, report, fmt.Errorf("only %d proposed circles lie on labelled fruit, and %d off it; "+
-			"are the fruit green, and their radii between min_radius and max_radius?", positives, len(samples)-positives)
-	}
-	if l.fixed == (learn.Hyper{}) {
-		if report.Hyper, report.Accuracy, err = learn.Search(learn.Thin(samples, searchSamples), t.Folds, progress("grid search")); err != nil {
-			return nil, report, err
-		}
-	}
-	machine, err := learn.Train(learn.Thin(samples, exactSamples), report.Hyper)
-	if err != nil {
-		return nil, report, err
-	}
-	machine = learn.Merge(machine, t.Vectors)
-	learn.Refine(machine, samples, report.C, t.random, progress("refining"))
-	for round := 1; round <= t.Rounds; round++ {
-		mined, err := t.gather(fmt.Sprintf("%s: mining %d of %d", l.name, round, t.Rounds), photos, l, machine.Evaluator())
-		if err != nil {
-			return nil, report, err
-		}
-		samples = append(samples, mined...)
-		learn.Refine(machine, samples, report.C, t.random, progress("refining"))
-	}
-	report.Positives = countPositive(samples)
-	report.Negatives = len(samples) - report.Positives
-	return machine, report, nil
-}
-
-var NegPer = 2
-
-// gather returns the candidates on fruit in fresh views of the photos, and a
-// random choice of the others: given a machine, of those inside its margin.
-func (t *trainer) gather(task string, photos []labels.Photo, l lesson, machine *svm.Evaluator) ([]learn.Sample, error) {
-	n := t.photosPerRound(photos)
-	quota := max(1, NegPer*count(photos)/len(photos))
-	var round []labels.Photo
-	for i := range n { // A photo's views stay together, and so in one fold.
-		round = append(round, photos[int((float64(i)+t.random.Float64())*float64(len(photos))/float64(n))%len(photos)])
-	}
-	var samples []learn.Sample
-	err := t.look(task, round, true, func(v view) {
-		peaks, negatives := slices.Clone(v.peaks), 0
-		t.random.Shuffle(len(peaks), func(i, j int) { peaks[i], peaks[j] = peaks[j], peaks[i] })
-		for _, peak := range peaks {
-			switch kind := v.kindOf(peak); {
-			case kind == onFruit:
-				samples = append(samples, learn.Sample{Values: l.describe(peak), Positive: true})
-			case kind == offFruit && negatives < quota && l.shown(peak):
-				if values := l.describe(peak); machine == nil || machine.Decide(values) > -1 {
-					samples = append(samples, learn.Sample{Values: values})
-					negatives++
-				}
+// checkProposals refuses photos from which nothing could be learnt, as the rendered scenes would hide that.
+func (t *trainer) checkProposals(photos []labels.Photo) error {
+	const photosTried = 30
+	photos = learn.Thin(slices.DeleteFunc(slices.Clone(photos), func(p labels.Photo) bool { return p.Count() == 0 }), photosTried)
+	onFruit := 0
+	err := t.look("checking", sourcesOf(photos), false, func(v View) {
+		for _, peak := range v.Peaks {
+			if v.KindOf(peak) == OnFruit {
+				onFruit++
 			}
 		}
 	})
-	return samples, err
+	if err == nil && onFruit <= count(photos)/10 {
+		return fmt.Errorf("only %d circles were proposed on %d labelled fruit; are the fruit green, and their radii between min_radius and max_radius?",
+			onFruit, count(photos))
+	}
+	return err
 }
 
-func countPositive(samples []learn.Sample) (n int) {
-	for _, s := range samples {
-		if s.Positive {
-			n++
-		}
+func sourcesOf(photos []labels.Photo) (sources []source) {
+	for _, photo := range photos {
+		sources = append(sources, photo)
 	}
-	return n
+	return sources
 }

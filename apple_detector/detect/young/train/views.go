@@ -12,46 +12,51 @@ import (
 	"orchard/apple_detector/vision/hough"
 )
 
-// view is a picture's candidates and labels. The picture is in the proposer's pyramid.
-type view struct {
-	peaks         []hough.Peak
-	labels        []labels.Label
-	width, height int
+// View is a picture's candidates and labels.
+type View struct {
+	Peaks         []hough.Peak
+	Labels        []labels.Label
+	Width, Height int
 }
 
-// kind is what the labels say of a candidate.
-type kind int
+// Kind is what the labels say of a candidate.
+type Kind int
 
+// The kinds. An unclear candidate is not learnt from.
 const (
-	unclear kind = iota
-	onFruit
-	offFruit
+	Unclear Kind = iota
+	OnFruit
+	OffFruit
 )
 
-var PosIoU, NegIoU = 0.5, 0.25
-
-func (v view) kindOf(peak hough.Peak) kind {
-	box, best := labels.Around(peak.Circle, v.width, v.height), 0.0
-	for _, label := range v.labels {
-		if label.Crowd && label.Overlap(box) > 0 {
-			return unclear
-		}
+// KindOf leaves a gap on each side of the overlap that counts as a match.
+func (v View) KindOf(peak hough.Peak) Kind {
+	const fruitFrom, otherBelow = 0.5, 0.25
+	box, best := labels.Around(peak.Circle, v.Width, v.Height), 0.0
+	for _, label := range v.Labels {
 		iou := box.IoU(label.Box)
-		if iou >= PosIoU && !label.IsSliver() {
-			return onFruit
+		if label.Crowd {
+			iou = label.Overlap(box) / box.Area()
+		} else if iou >= fruitFrom && !label.IsSliver() {
+			return OnFruit
 		}
 		best = max(best, iou)
 	}
-	if best < NegIoU {
-		return offFruit
+	if best < otherBelow {
+		return OffFruit
 	}
-	return unclear
+	return Unclear
 }
 
-// look proposes circles in each photo, altered or as it is, and shows them to see.
-func (t *trainer) look(task string, photos []labels.Photo, alter bool, see func(view)) error {
-	for i, photo := range photos {
-		picture, boxes, err := photo.Read(&t.decoder)
+// source is a labelled picture: a photo or a rendered scene.
+type source interface {
+	Read(*frame.Decoder) (frame.Image, []labels.Label, error)
+}
+
+// look proposes circles in each source, altered or as it is, and shows them to see.
+func (t *trainer) look(task string, sources []source, alter bool, see func(View)) error {
+	for i, source := range sources {
+		picture, boxes, err := source.Read(&t.decoder)
 		if err == nil && alter {
 			picture, err = t.alter(picture, boxes)
 		}
@@ -62,8 +67,8 @@ func (t *trainer) look(task string, photos []labels.Photo, alter bool, see func(
 		if err != nil {
 			return err
 		}
-		see(view{peaks, boxes, picture.Width, picture.Height})
-		t.Progress(task, i+1, len(photos))
+		see(View{peaks, boxes, picture.Width, picture.Height})
+		t.Progress(task, i+1, len(sources))
 	}
 	return nil
 }
@@ -98,6 +103,9 @@ func (t *trainer) alter(picture frame.Image, boxes []labels.Label) (frame.Image,
 	if t.random.IntN(2) == 0 {
 		t.relight(altered)
 	}
+	if t.random.IntN(6) == 0 {
+		unripen(altered, 0.5+t.random.Float64()/2, 0.8*t.factor(1.15))
+	}
 	return altered, nil
 }
 
@@ -115,6 +123,14 @@ func (t *trainer) relight(picture frame.Image) {
 		for channel := range 3 {
 			pixel[channel] = byte(max(0, min(curves[channel][pixel[channel]]+int(int8(bits>>(8*channel)))*noise/128, 255)))
 		}
+	}
+}
+
+// unripen replaces a share of the red by a multiple of the green. Younger
+// fruit is no redder than its leaves, and the SVMs must not count on that.
+func unripen(picture frame.Image, share, multiple float64) {
+	for pixel := picture.Pix; len(pixel) >= 3; pixel = pixel[3:] {
+		pixel[2] = byte((1-share)*float64(pixel[2]) + share*multiple*float64(pixel[1]))
 	}
 }
 

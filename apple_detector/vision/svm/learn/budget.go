@@ -40,14 +40,11 @@ func Merge(m *svm.Machine, budget int) *svm.Machine {
 	return merged
 }
 
-var Epochs = 8
-var RateV, RateW = 0.02, 0.02
-
 // Refine moves m's vectors, weights and bias to lower ½‖w‖² + c Σ hinge over
 // any number of samples, by Adam's stochastic descent.
 func Refine(m *svm.Machine, samples []Sample, c float64, random *rand.Rand, progress func(done, total int)) {
-	const batch, fewestSteps = 128, 1000
-	steps := max(Epochs*len(samples)/batch, fewestSteps)
+	const batch, epochs, fewestSteps, fullRate = 128, 8, 1000, 0.05
+	steps := max(epochs*len(samples)/batch, fewestSteps)
 	vectors, weights, bias := newAdam(len(m.Vectors)), newAdam(len(m.Weights)), newAdam(1)
 	n := m.Dimension()
 	reach := 1 / math.Sqrt(float64(m.Gamma)*float64(n)) // The kernel's width along one axis.
@@ -81,11 +78,11 @@ func Refine(m *svm.Machine, samples []Sample, c float64, random *rand.Rand, prog
 		clear(shrink)
 
 		const warmUp = 50 // Steps, while Adam's averages fill.
-		rate := min(float64(step+1)/warmUp, 1-float64(step)/float64(steps))
-		vectors.step(m.Vectors, RateV*rate*reach)
-		weights.step(m.Weights, RateW*rate)
+		rate := fullRate * min(float64(step+1)/warmUp, 1-float64(step)/float64(steps))
+		vectors.step(m.Vectors, rate*reach)
+		weights.step(m.Weights, rate)
 		biases := []float32{m.Bias}
-		bias.step(biases, RateW*rate)
+		bias.step(biases, rate)
 		m.Bias = biases[0]
 		progress(step+1, steps)
 	}
