@@ -36,7 +36,7 @@
     young.threshold_tolerance: 0.5
 
     # The factor on the iterative threshold. Lowering it keeps fruit in shade, and more leaves. (0 to 2)
-    young.threshold_factor: 0.8
+    young.threshold_factor: 0.7
 
     # The radius of the disk that opens the mask. (0 to 30 working px)
     young.opening_radius: 1
@@ -104,7 +104,7 @@
     # The factor on b* in clustering. Lowering it keeps red and orange skin together. (0.01 to 2)
     overlapped.yellowness_weight: 0.3
 
-    # Clusters whose centre is this ripe are fruit; there may be none. Ripeness is a*, plus the credit for yellow. Lowering it keeps paler skin, and more bark. (-50 to 100)
+    # Clusters whose centre is this ripe are fruit; there may be none. Ripeness is a*, with a credit for yellow and a penalty for blue. Lowering it keeps paler skin, and more bark. (-50 to 100)
     overlapped.min_ripeness: 8.0
 
     # The b* above which yellow earns credit. (0 to 100)
@@ -178,6 +178,9 @@
 
     # Whether the node configures and activates itself. Turn it off where a lifecycle manager does that. (start-up only)
     autostart: true
+
+    # Publish detections_2d and detections_3d too. They need the package vision_msgs.
+    vision_msgs: false
 
     # The frame to give positions in, by TF at the image's stamp. Empty for the image's own.
     target_frame: ""
@@ -271,3 +274,39 @@
 
     # The share of a corridor's view that depth may leave unknown while it counts as clear. Raising it risks thin obstacles that give no depth. (0 to 1)
     plan.max_unknown: 0.03
+
+    # Keep a sphere for each confirmed fruit in move_group's planning scene, and offer ~/plan_grasps. It needs target_frame and moveit_msgs.
+    moveit.enabled: false
+
+    # move_group's namespace, such as /arm, or / for the root. Empty for this node's own. (start-up only)
+    moveit.namespace: ""
+
+    # The time between comparisons of the scene with the fruit. (0.05 to 60 s)
+    moveit.period: 0.5
+
+    # A sphere is sent again only once its surface has moved by more than this. Each update may abort a motion that passes close by. (0 to 1 m)
+    moveit.tolerance: 0.003
+
+    # Added to each sphere's radius. A padded fruit, once held, may collide with its neighbours. (0 to 0.5 m)
+    moveit.padding: 0.0
+
+    # The point between the fingers, with z along the approach, in the end effector's parent link: x, y and z in metres, then roll, pitch and yaw in radians, as in URDF. (-7 to 7)
+    moveit.grasp.offset: [0.0, 0.0, 0.0, 0.0, 0.0, 0.0]
+
+    # The candidates for each fruit, evenly turned about the approach. (1 to 72)
+    moveit.grasp.rolls: 4
+
+    # The gripper's joints. Empty leaves the postures empty.
+    moveit.grasp.joints: []
+
+    # Each joint's position before the grasp. (-1000 to 1000)
+    moveit.grasp.open: []
+
+    # Each joint's position in the grasp. (-1000 to 1000)
+    moveit.grasp.closed: []
+
+    # The time that the gripper takes to open or close. (0 to 60 s)
+    moveit.grasp.duration: 0.5
+
+    # The most contact force to use. 0 sets no limit. (0 to 1000 N)
+    moveit.grasp.max_force: 0.0

@@ -80,6 +80,9 @@ func (n *node) warnings(now, before tally) []string {
 	if image.BestEffort() && (silent && now.received == 0 || now.lost > before.lost) {
 		warnings = append(warnings, largeFrames)
 	}
+	for _, o := range n.outputs {
+		warnings = append(warnings, o.warnings()...)
+	}
 	if n.clock.awaited() && n.steady() > silence {
 		warnings = append(warnings, "use_sim_time is set but nothing has come on /clock; detection goes on without it")
 	}

@@ -7,11 +7,19 @@ import (
 	"orchard/apple_detector/ros"
 	"orchard/apple_detector/ros/msgs"
 	"orchard/apple_detector/settings"
+	"orchard/apple_detector/show"
 )
 
 // outputOpeners lists the outputs, in the order in which they get each result.
 var outputOpeners = []func(*node) (output, error){
 	openFruits,
+	openPicking,
+	openFruitView("poses", always, show.Poses),
+	openFruitView("grasp_poses", always, show.Grasps),
+	openFruitView("detections_2d", withVisionMsgs, show.Detections2D),
+	openFruitView("detections_3d", withVisionMsgs, show.Detections3D),
+	openMarkers,
+	openDebugImage,
 }
 
 // output is something that the node does with each frame's result.
@@ -21,6 +29,8 @@ type output interface {
 	configure(s settings.Settings) error
 	// send runs on the worker, so possibly during configure.
 	send(r result) error
+	// warnings is a callback, which says what is wrong in words that stay the same while it is.
+	warnings() []string
 	// close runs at exit, while services can still be called.
 	close(ctx context.Context)
 }
@@ -32,10 +42,15 @@ type result struct {
 	frame  engine.Frame
 }
 
-// plain is embedded by outputs that have no settings and nothing to close.
+func (r result) array() msgs.FruitArray {
+	return msgs.FruitArray{Header: r.header, PositionFrame: r.PositionFrame, Fruits: r.Fruits}
+}
+
+// plain is embedded by outputs that have no settings, no warnings and nothing to close.
 type plain struct{}
 
 func (plain) configure(settings.Settings) error { return nil }
+func (plain) warnings() []string                { return nil }
 func (plain) close(context.Context)             {}
 
 func (n *node) openOutputs() error {
@@ -79,5 +94,5 @@ func openFruits(n *node) (output, error) {
 }
 
 func (f fruits) send(r result) error {
-	return f.publisher.Publish(msgs.FruitArray{Header: r.header, PositionFrame: r.PositionFrame, Fruits: r.Fruits})
+	return f.publisher.Publish(r.array())
 }

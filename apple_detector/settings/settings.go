@@ -26,6 +26,8 @@ type Settings struct {
 	Locate
 	Track Track `name:"track"`
 	Plan  Plan  `name:"plan"`
+
+	MoveIt MoveIt `name:"moveit"`
 }
 
 // The values of Detect.Pipeline and Detect.Proposals.

@@ -53,3 +53,19 @@ type RegionOfInterest struct {
 
 // TypeName implements Message.
 func (RegionOfInterest) TypeName() string { return "sensor_msgs/msg/RegionOfInterest" }
+
+// JointState is the state of joints with one degree of freedom.
+type JointState struct {
+	Header                     Header
+	Name                       []string
+	Position, Velocity, Effort []float64
+}
+
+// MultiDOFJointState is the state of joints with several.
+type MultiDOFJointState struct {
+	Header     Header
+	JointNames []string
+	Transforms []Transform
+	Twist      []Twist
+	Wrench     []Wrench
+}

@@ -38,3 +38,9 @@ type Clock struct {
 
 // TypeName implements Message.
 func (Clock) TypeName() string { return "rosgraph_msgs/msg/Clock" }
+
+// Duration is a span of ROS time.
+type Duration Time
+
+// DurationOf returns a span in ROS's form.
+func DurationOf(d time.Duration) Duration { return Duration(TimeAt(int64(d))) }
