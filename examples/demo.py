@@ -35,7 +35,8 @@ class Camera:
         self.results: list[FruitArray] = []
         self.node.create_subscription(FruitArray, "fruits", self.results.append, 10)
         self.publisher = self.node.create_publisher(Image, "image", 10)
-        self.wait(lambda: self.publisher.get_subscription_count() > 0)
+        self.wait(lambda: self.publisher.get_subscription_count() > 0 and self.node.count_publishers(f"{namespace}/fruits") > 0)
+        time.sleep(0.5)  # The detector may find us a moment after we find it.
 
     def wait(self, done: Callable[[], bool]) -> None:
         """Spins until something is done."""

@@ -6,7 +6,7 @@ import numpy as np
 import PIL.Image
 import pytest
 from diagnostic_msgs.msg import DiagnosticStatus
-from harness import ROOT, Scene, circles, compressed, header, image
+from harness import ROOT, Scene, circles, compressed, detect, header, image, json_circles
 from sensor_msgs.msg import CompressedImage, Image
 
 
@@ -16,20 +16,23 @@ def encoded(rgb, form, **options):
     return file.getvalue()
 
 
-def check_both_pipelines(peer, detector, scenes_by_pipeline, **parameters):
-    camera = peer.publisher(Image, "image")
+def check_both_pipelines(peer, start, scenes, proposals):
+    """Returns each pipeline's circles in each scene, having compared them with the offline program's."""
+    detector, camera = start(proposals=proposals), peer.publisher(Image, "image")
     seen = {}
-    for pipeline, scenes in scenes_by_pipeline.items():
+    for pipeline in ("young", "overlapped"):
         assert detector.set("pipeline", pipeline).successful
         seen[pipeline] = [circles(detector.process_frame(camera, image(scene.rgb))) for scene in scenes]
-        assert seen[pipeline] == [scene.circles(pipeline=pipeline, **parameters) for scene in scenes]
+        offline = detect(*(scene.path for scene in scenes), pipeline=pipeline, proposals=proposals)
+        assert seen[pipeline] == [json_circles(frame) for frame in offline]
+    if proposals == "colour":  # The two published methods share nothing.
+        assert seen["young"] != seen["overlapped"]
     return seen
 
 
-def test_rendered_scenes_give_the_circles_that_detect_gives(peer, start, scenes):
-    seen = check_both_pipelines(peer, start(), {"young": scenes, "overlapped": scenes})
-    assert all(seen["overlapped"])
-    assert seen["young"] != seen["overlapped"]
+@pytest.mark.parametrize("proposals", ["colour", "network"])
+def test_rendered_scenes_give_the_circles_that_detect_gives(peer, start, scenes, proposals):
+    assert all(check_both_pipelines(peer, start, scenes, proposals)["overlapped"])
 
 
 @pytest.mark.parametrize("proposals", ["colour", "network"])
@@ -37,11 +40,9 @@ def test_photos_give_the_circles_that_detect_gives(peer, start, proposals):
     photos = [sorted((ROOT.parent / "shared/data" / kind / "val").rglob("*.jpg"))[:3] for kind in ("green", "ripe")]
     if not all(photos):
         pytest.skip("there are no photos in ../shared/data")
-    scenes = [Scene(path) for kind in photos for path in kind]
-    seen = check_both_pipelines(peer, start(proposals=proposals), {"young": scenes, "overlapped": scenes}, proposals=proposals)
+    seen = check_both_pipelines(peer, start, [Scene(path) for kind in photos for path in kind], proposals)
     assert any(seen["young"][:3])
     assert any(seen["overlapped"][3:])
-    assert seen["young"] != seen["overlapped"]
 
 
 def raw_forms(rgb):

@@ -110,8 +110,8 @@ apple_detector:
     threads: 9
 """
     file.write_text(text, "utf-8-sig", newline="\r\n")  # As Notepad saves it.
-    detector = start("--params-file", file, max_radius=250)
-    assert [detector.get(name) for name in ("min_radius", "max_radius", "track.timeout", "mask")] == [20.0, 250.0, 5.0, []]
+    detector = start("--params-file", file, max_radius=250.5)
+    assert [detector.get(name) for name in ("min_radius", "max_radius", "track.timeout", "mask")] == [20.0, 250.5, 5.0, []]
     assert detector.get("threads") not in (7, 9)
     assert 'unknown parameter "min_scor"; the nearest is "min_score"' in detector.log()
     assert 'Ignoring the parameters under "apple_detector"' in detector.log()

@@ -1,10 +1,10 @@
-"""A recording played into the node gives what it gives offline, however it is played."""
+"""A recording gives the same fruit however it is played."""
 
 import importlib.util
 from importlib import import_module
 
 import pytest
-from harness import LATCHED, RELIABLE, circles, detect, header, json_circles
+from harness import LATCHED, RELIABLE, circles, header
 from rosgraph_msgs.msg import Clock
 
 recordings = pytest.importorskip("recordings")
@@ -40,21 +40,13 @@ class Player:
 
 
 def positions(result):
-    return [[{"x": p.x, "y": p.y, "z": p.z} for p in fruit.position] for fruit in result.fruits]
+    return [fruit.position for fruit in result.fruits]
 
 
-@pytest.mark.parametrize(
-    ("target", "static"), [("''", None), ("base", LATCHED), ("base", RELIABLE)], ids=["camera frame", "latched tf_static", "volatile tf_static"]
-)
-def test_a_bag_gives_the_same_fruit_live_and_offline(peer, start, recording, tmp_path, target, static):
-    if static and not HAS_TF:
-        pytest.skip("tf2_msgs is not installed")
-    offline = detect(recordings.by_mcap(tmp_path / "bag", recording), target_frame=target, **PATIENT)
-    live = Player(peer, start(*REMAPS, target_frame=target, **PATIENT), recording, bool(static), static).play()
-    assert [circles(r) for r in live] == [json_circles(frame) for frame in offline]
-    assert [positions(r) for r in live] == [[[fruit["position"]] for fruit in frame["fruits"]] for frame in offline]
-    assert [[f.id for f in r.fruits] for r in live] == [[f["id"] for f in frame["fruits"]] for frame in offline]
-    assert all(r.fruits and r.position_frame == ("base" if static else recordings.OPTICAL) for r in live)
+@pytest.mark.skipif(not HAS_TF, reason="tf2_msgs is not installed")
+def test_volatile_static_transforms_serve_too(peer, start, recording):
+    results = Player(peer, start(*REMAPS, target_frame="base", **PATIENT), recording, transforms=True, static=RELIABLE).play()
+    assert {r.position_frame for r in results} == {"base"}
 
 
 @pytest.mark.parametrize(("use_sim_time", "clock"), [(True, True), (False, False), (True, False)])

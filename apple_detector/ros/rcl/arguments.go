@@ -14,20 +14,26 @@ import (
 	"orchard/apple_detector/paramfile"
 )
 
-func initContext(context *C.rcl_context_t, args []string) error {
+// withArgv calls a C function that takes a command line.
+func withArgv(doing string, args []string, function func(C.int, **C.char) C.rcl_ret_t) error {
 	argv := make([]*C.char, len(args))
 	for i, arg := range args {
 		argv[i] = C.CString(arg)
 		defer free(argv[i])
 	}
+	return call(doing, func() C.rcl_ret_t { return function(C.int(len(argv)), unsafe.SliceData(argv)) })
+}
+
+func initContext(context *C.rcl_context_t, args []string) error {
+	const doing = "starting ROS"
 	options := C.rcl_get_zero_initialized_init_options()
-	err := call("starting ROS", func() C.rcl_ret_t { return C.rcl_init_options_init(&options, C.rcutils_get_default_allocator()) })
+	err := call(doing, func() C.rcl_ret_t { return C.rcl_init_options_init(&options, C.rcutils_get_default_allocator()) })
 	if err != nil {
 		return err
 	}
 	return errors.Join(
-		call("starting ROS", func() C.rcl_ret_t { return C.rcl_init(C.int(len(argv)), &argv[0], &options, context) }),
-		call("starting ROS", func() C.rcl_ret_t { return C.rcl_init_options_fini(&options) }))
+		withArgv(doing, args, func(argc C.int, argv **C.char) C.rcl_ret_t { return C.rcl_init(argc, argv, &options, context) }),
+		call(doing, func() C.rcl_ret_t { return C.rcl_init_options_fini(&options) }))
 }
 
 // refuseUnparsed names the arguments that rcl made nothing of, since a setting
@@ -57,9 +63,35 @@ func refuseUnparsed(parsed *C.rcl_arguments_t, args []string) error {
 	return nil
 }
 
-func readOverrides(parsed *C.rcl_arguments_t) (paramfile.Table, error) {
+// readOverrides has rcl parse each rule and file on its own. Given all at once
+// it keeps an earlier integer over a later double, and 20 then 12.5 gives 20.
+func readOverrides(args []string) (paramfile.Table, error) {
+	var all paramfile.Table
+	for i := 1; i < len(args); i++ {
+		if flag := args[i-1]; flag == "-p" || flag == "--param" || flag == "--params-file" {
+			one, err := parseOverride(flag, args[i])
+			if err != nil {
+				return nil, err
+			}
+			all.Merge(one)
+		}
+	}
+	return all, nil
+}
+
+func parseOverride(flag, argument string) (paramfile.Table, error) {
+	const doing = "reading parameters"
+	parsed := C.rcl_get_zero_initialized_arguments()
+	err := withArgv(doing, []string{"--ros-args", flag, argument}, func(argc C.int, argv **C.char) C.rcl_ret_t {
+		return C.rcl_parse_arguments(argc, argv, C.rcutils_get_default_allocator(), &parsed)
+	})
+	if err != nil {
+		return nil, err
+	}
 	var table *C.rcl_params_t
-	err := call("reading parameters", func() C.rcl_ret_t { return C.rcl_arguments_get_param_overrides(parsed, &table) })
+	err = errors.Join(
+		call(doing, func() C.rcl_ret_t { return C.rcl_arguments_get_param_overrides(&parsed, &table) }),
+		call(doing, func() C.rcl_ret_t { return C.rcl_arguments_fini(&parsed) }))
 	if err != nil || table == nil {
 		return nil, err
 	}
@@ -70,7 +102,7 @@ func readOverrides(parsed *C.rcl_arguments_t) (paramfile.Table, error) {
 		overrides = append(overrides, paramfile.Section{Pattern: C.GoString(patterns[i])})
 		values := unsafe.Slice(section.parameter_values, section.num_params)
 		for j, name := range unsafe.Slice(section.parameter_names, section.num_params) {
-			parameter := paramfile.Parameter{Name: C.GoString(name), Value: goValue(values[j]), Origin: "at start-up"}
+			parameter := paramfile.Parameter{Name: C.GoString(name), Value: goValue(values[j]), Origin: flag + " " + argument}
 			overrides[i].Parameters = append(overrides[i].Parameters, parameter)
 		}
 	}

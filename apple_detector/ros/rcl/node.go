@@ -87,7 +87,7 @@ func (n *Node) open(name string, args []string) error {
 	}
 	n.name = C.GoString(C.rcl_node_get_fully_qualified_name(n.handle))
 	var err error
-	n.overrides, err = readOverrides(&n.context.global_arguments)
+	n.overrides, err = readOverrides(args)
 	return err
 }
 
