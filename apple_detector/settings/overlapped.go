@@ -19,7 +19,7 @@ type Overlapped struct {
 	ClusterSeed      int     `name:"cluster_seed" default:"1" range:"0,1000000" help:"The seed of k-means++."`
 	LightnessWeight  float64 `name:"lightness_weight" default:"0.1" range:"0,2" help:"The factor on L* in clustering. Lowering it keeps a fruit's sunny and shaded sides together."`
 	YellownessWeight float64 `name:"yellowness_weight" default:"0.3" range:"0.01,2" help:"The factor on b* in clustering. Lowering it keeps red and orange skin together."`
-	MinRipeness      float64 `name:"min_ripeness" default:"8" range:"-50,100" help:"Clusters whose centre is this ripe are fruit; there may be none. Ripeness is a*, plus the credit for yellow. Lowering it keeps paler skin, and more bark."`
+	MinRipeness      float64 `name:"min_ripeness" default:"8" range:"-50,100" help:"Clusters whose centre is this ripe are fruit; there may be none. Ripeness is a*, with a credit for yellow and a penalty for blue. Lowering it keeps paler skin, and more bark."`
 	YellowFrom       float64 `name:"yellow_from" default:"25" range:"0,100" help:"The b* above which yellow earns credit."`
 	YellowCredit     float64 `name:"yellow_credit" default:"0.8" range:"0,2" help:"The ripeness that each further unit of b* adds. Raising it keeps yellow fruit, and yellow leaves."`
 	SpreadSlope      int     `name:"spread_slope" default:"10" range:"0,255" unit:"levels/px" help:"The mask spreads from a blush over warm colours until it meets an edge this steep. With 0, it does not spread."`

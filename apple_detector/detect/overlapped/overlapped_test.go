@@ -160,6 +160,14 @@ func TestNothingInEmptyScenes(t *testing.T) {
 	for name, colour := range map[string]bgr{"black": {}, "white": {255, 255, 255}, "red": {30, 30, 220}, "green": {40, 120, 50}} {
 		pictures[name] = paint(320, 240, func(_, _ float64) bgr { return colour })
 	}
+	for name, colour := range map[string]bgr{"blue ball": {255, 0, 0}, "violet ball": {200, 30, 120}} {
+		pictures[name] = paint(320, 240, func(x, y float64) bgr {
+			if math.Hypot(x-150, y-120) < 40 {
+				return colour
+			}
+			return bgr{40, 120, 50}
+		})
+	}
 	for name, picture := range pictures {
 		if fruits := detect(t, defaults(), picture); len(fruits) > 0 {
 			t.Errorf("%s: %d fruit, the first at %v", name, len(fruits), fruits[0].Circle)

@@ -28,7 +28,9 @@ var binColours = sync.OnceValue(func() *[bins][3]float32 {
 
 // ripeness is the absolute evidence that a colour, given by its a* and b*, is a ripe fruit's.
 func ripeness(o *settings.Overlapped, a, b float64) float64 {
-	return a + o.YellowCredit*max(0, b-o.YellowFrom)
+	// Blue and violet have a high a* too; the bloom on a red skin stops at about this b*.
+	const bluest = -12
+	return a + o.YellowCredit*max(0, b-o.YellowFrom) + 2*min(0, b-bluest)
 }
 
 // segmenter finds the pixels that have a fruit's colour (Eq. 1-7).
