@@ -7,6 +7,7 @@ import (
 	"image"
 	"image/color"
 	_ "image/png" // These four tell a file's size before OpenCV takes memory for it.
+	"slices"
 	"strings"
 
 	"gocv.io/x/gocv"
@@ -25,19 +26,22 @@ func (d *Decoder) decodeFile(data []byte, upright bool) (Image, error) {
 	if err != nil {
 		return Image{}, err
 	}
-	if header.greyBytes() > 0 {
+	if header.isMono(data) {
 		return Image{}, ErrMono
 	}
-	flags := gocv.IMReadColor
-	if !upright {
+	flags, orientation := gocv.IMReadColor, 1
+	if !upright || header.format == "webp" { // Only some versions of OpenCV turn a WebP.
 		flags |= gocv.IMReadIgnoreOrientation
 	}
+	if upright && header.format == "webp" {
+		orientation = exifOrientation(webpEXIF(data))
+	}
 	pixels := header.Width * header.Height
-	width, err := imdecode(data, flags, resize(&d.picture, 3*pixels))
+	width, err := imdecode(data, flags, resize(&d.stored, 3*pixels))
 	if err != nil {
 		return Image{}, unreadable(header.format, err)
 	}
-	return imageIn(&d.picture, width, pixels/width), nil
+	return orient(imageIn(&d.stored, width, pixels/width), orientation, &d.picture), nil
 }
 
 func isJPEG(data []byte) bool {
@@ -80,11 +84,24 @@ func readHeader(data []byte) (fileHeader, error) {
 		return fileHeader{}, errors.New("it is not a JPEG, PNG, TIFF, BMP or WebP picture")
 	case err != nil:
 		return fileHeader{}, unreadable(format, err)
+	case format == "png" && bytes.LastIndex(data, []byte("IEND")) < 0: // libpng would say so on standard error, every frame.
+		return fileHeader{}, unreadable(format, errors.New("it is cut short"))
 	}
 	return fileHeader{config, format}, CheckSize(config.Width, config.Height)
 }
 
-// greyBytes returns the size of a grey pixel, or 0 if the picture has colour.
+func (h fileHeader) isMono(data []byte) bool {
+	if palette, ok := h.ColorModel.(color.Palette); ok {
+		return !slices.ContainsFunc(palette, func(c color.Color) bool {
+			r, g, b, _ := c.RGBA()
+			return r != g || g != b
+		})
+	}
+	const colourTypeAt, greyWithAlpha = 25, 4 // The config calls such a PNG colour.
+	return h.greyBytes() > 0 || h.format == "png" && data[colourTypeAt] == greyWithAlpha
+}
+
+// greyBytes returns the size of a grey pixel, or 0 if pixels are anything else.
 func (h fileHeader) greyBytes() int {
 	switch h.ColorModel {
 	case color.GrayModel:

@@ -27,6 +27,19 @@ func exifOrientation(exif []byte) int {
 	return 1
 }
 
+// webpEXIF returns a WebP's EXIF block, if it has one.
+func webpEXIF(file []byte) []byte {
+	const fileHeader, chunkHeader = 12, 8
+	for at := fileHeader; at+chunkHeader <= len(file); {
+		if string(file[at:at+4]) == "EXIF" {
+			return bytes.TrimPrefix(file[at+chunkHeader:], []byte("Exif\x00\x00"))
+		}
+		size := int(binary.LittleEndian.Uint32(file[at+4:]))
+		at += chunkHeader + size + size%2
+	}
+	return nil
+}
+
 // orient returns the picture as a viewer shows it, in buffer unless it is upright already.
 func orient(stored Image, orientation int, buffer *[]byte) Image {
 	if orientation < 2 || orientation > 8 {

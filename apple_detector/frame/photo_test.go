@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"golang.org/x/image/bmp"
@@ -100,6 +101,26 @@ func TestPhotosAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+// The files in testdata are the chart, saved by Pillow in forms that Go cannot write.
+func TestPhotosFromAnotherWriter(t *testing.T) {
+	paths, err := frame.ListPhotos("testdata")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, path := range paths {
+		t.Run(path, func(t *testing.T) {
+			switch got, err := frame.ReadPhoto(path); {
+			case strings.Contains(path, "grey"):
+				wantError(t, err, "colour detection is impossible")
+			case err != nil:
+				t.Error(err)
+			default:
+				wantChart(t, got, 48, 32, upright)
+			}
+		})
+	}
+}
+
 func TestBadPhotosAreNamedWithTheCause(t *testing.T) {
 	jpeg, png := asJPEG(t, standard(chart(96, 64))), asPNG(t, standard(chart(96, 64)))
 	hugeJPEG, hugePNG := slices.Clone(jpeg), slices.Clone(png)
@@ -152,6 +173,11 @@ func TestWritePhoto(t *testing.T) {
 func FuzzFile(f *testing.F) {
 	for _, content := range photos(f, 4, 2) {
 		f.Add("png", content)
+	}
+	paths, _ := frame.ListPhotos("testdata")
+	for _, path := range paths {
+		content, _ := os.ReadFile(path)
+		f.Add("", content)
 	}
 	f.Add("rgb8; jpeg compressed rgb8", withOrientation(asJPEG(f, standard(chart(16, 8))), 6, false))
 	f.Add("bayer_rggb16; png compressed", mosaicPNG(f, chart(4, 4), "bayer_rggb16"))

@@ -9,8 +9,11 @@ import (
 	"orchard/apple_detector/settings"
 )
 
-// Settings returns the defaults with the node's overrides applied, or every
-// reason why not. Parameters that ROS itself gives each node are passed over.
+// Another node's file may have a fault on every line.
+const maxFaults = 20
+
+// Settings returns the defaults with the node's overrides applied, or the
+// reasons why not. Parameters that ROS itself gives each node are passed over.
 func (t Table) Settings(node string) (settings.Settings, error) {
 	s := settings.Default()
 	var faults []error
@@ -23,6 +26,9 @@ func (t Table) Settings(node string) (settings.Settings, error) {
 		}
 		if err := s.Set(p.Name, p.Value); err != nil {
 			faults = append(faults, fmt.Errorf("%s: %w", p.Origin, err))
+		}
+		if len(faults) == maxFaults {
+			break
 		}
 	}
 	if faults != nil {

@@ -12,7 +12,7 @@ import (
 )
 
 // MaxFileBytes is the size of the largest parameter file that is read.
-const MaxFileBytes = 4 << 20
+const MaxFileBytes = 1 << 20
 
 // ReadFile reads the argument of --params-file.
 func ReadFile(path string) (Table, error) {

@@ -1,9 +1,10 @@
 """A bag gives the same fruit offline as when its messages are played into the node."""
 
 import pytest
-from harness import LATCHED, RELIABLE, detect
 from rclpy.serialization import deserialize_message
 from sensor_msgs.msg import CameraInfo, Image
+
+from harness import LATCHED, RELIABLE, detect
 
 recordings = pytest.importorskip("recordings")
 
@@ -18,8 +19,10 @@ def assert_same(live, offline):
     elif isinstance(offline, list):
         for pair in zip(live, offline, strict=True):
             assert_same(*pair)
+    elif isinstance(offline, float):
+        assert live == pytest.approx(offline, rel=1e-7)  # Of a float32, JSON has only its own digits.
     else:
-        assert live == pytest.approx(offline, rel=1e-7)  # JSON has a float32's digits only.
+        assert live == offline
 
 
 @pytest.mark.parametrize("inputs", ["colour", "depth", "transforms"])
