@@ -156,8 +156,9 @@ func (b *rebuilder) fruit(m candidate) fruit.Fruit {
 	// The fit's covariance takes errors to be independent, but a rim's come in
 	// stretches; a colour threshold shifts the whole outline; and no fruit is quite round.
 	const stretch, shift, unround = 25, 0.3, 0.01
+	systematic := math.Hypot(shift, unround*m.fit.Radius)
 	deviation := func(i int) float64 {
-		return math.Sqrt(stretch*m.fit.Covariance[i][i]+shift*shift+math.Pow(unround*m.fit.Radius, 2)) / b.region.level.Scale()
+		return math.Sqrt(stretch*m.fit.Covariance[i][i]+systematic*systematic) / b.region.level.Scale()
 	}
 	f.XStddev, f.YStddev, f.RadiusStddev = deviation(0), deviation(1), deviation(2)
 	return f

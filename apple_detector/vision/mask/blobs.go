@@ -18,12 +18,9 @@ type Blob struct {
 }
 
 // Paint gives the blob's pixels a value.
-func (b Blob) Paint(m Mask, value byte) { b.PaintAt(m, image.Point{}, value) }
-
-// PaintAt is Paint on a mask whose first pixel is at origin.
-func (b Blob) PaintAt(m Mask, origin image.Point, value byte) {
+func (b Blob) Paint(m Mask, value byte) {
 	for _, r := range b.Runs {
-		pixels := m.Row(r.Y - origin.Y)[r.X0-origin.X : r.X1-origin.X]
+		pixels := m.Row(r.Y)[r.X0:r.X1]
 		for i := range pixels {
 			pixels[i] = value
 		}
@@ -59,18 +56,14 @@ type Labeller struct {
 // first pixels. They are valid until the labeller's next call.
 func (l *Labeller) Blobs(m Mask) []Blob { return l.label(m, On, 1) }
 
-// FillHoles sets the clear regions that do not reach the mask's border.
+// FillHoles sets the 4-connected clear regions that do not reach the mask's border.
 func (l *Labeller) FillHoles(m Mask) {
-	for _, hole := range l.Holes(m) {
-		hole.Paint(m, On)
-	}
-}
-
-// Holes returns the 4-connected clear regions that do not reach the mask's
-// border. They are valid until the labeller's next call.
-func (l *Labeller) Holes(m Mask) []Blob {
 	inner := image.Rectangle{image.Pt(1, 1), image.Pt(m.Width-1, m.Height-1)}
-	return slices.DeleteFunc(l.label(m, 0, 0), func(b Blob) bool { return !b.Bounds.In(inner) })
+	for _, gap := range l.label(m, 0, 0) {
+		if gap.Bounds.In(inner) {
+			gap.Paint(m, On)
+		}
+	}
 }
 
 // label joins runs of value on neighbouring rows that overlap once widened by reach.

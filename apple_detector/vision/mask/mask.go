@@ -42,14 +42,8 @@ func (m Mask) Mat() gocv.Mat {
 // Open removes whatever a disk of the given radius does not fit into.
 func (m Mask) Open(radius int) { m.morph(gocv.MorphOpen, radius) }
 
-// Close fills the gaps that a disk of the given radius does not fit into.
-func (m Mask) Close(radius int) { m.morph(gocv.MorphClose, radius) }
-
 // Dilate sets every pixel within radius of a set one.
 func (m Mask) Dilate(radius int) { m.morph(gocv.MorphDilate, radius) }
-
-// Erode clears every pixel within radius of a clear one.
-func (m Mask) Erode(radius int) { m.morph(gocv.MorphErode, radius) }
 
 func (m Mask) morph(operation gocv.MorphType, radius int) {
 	if radius < 1 || len(m.Pix) == 0 {
