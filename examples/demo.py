@@ -15,11 +15,10 @@ from pathlib import Path
 
 import rclpy
 from ament_index_python import get_package_prefix
+from apple_detector.msg import FruitArray
 from PIL import Image as Pictures
 from PIL import ImageDraw, ImageOps
 from sensor_msgs.msg import Image
-
-from apple_detector.msg import FruitArray
 
 PROGRAMS = Path(get_package_prefix("apple_detector")) / "lib/apple_detector"
 PHOTO_SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp"}
@@ -68,7 +67,9 @@ def report(name: str, result: FruitArray) -> None:
     print(f"{name}: {len(result.fruits)} fruit")
     for i, f in enumerate(result.fruits):
         behind = f", behind {', '.join(map(str, f.hidden_by))}" if f.hidden_by else ""
-        print(f"  {i}: centre ({f.x:.1f}, {f.y:.1f}), radius {f.radius:.1f} px, score {f.score:.2f}, {f.visible_fraction:.0%} visible{behind}")
+        print(
+            f"  {i}: centre ({f.x:.1f}, {f.y:.1f}), radius {f.radius:.1f} px, score {f.score:.2f}, {f.visible_fraction:.0%} visible{behind}"
+        )
 
 
 def annotate(picture: Pictures.Image, result: FruitArray) -> None:

@@ -55,11 +55,13 @@ def detector(context: LaunchContext) -> list[Action]:
         if not file.is_file():  # launch_ros would only warn, and go on with the defaults.
             raise FileNotFoundError(f"params_file: there is no file {file}")
         parameters.append(file.absolute())
-    parameters.append({
-        name: ParameterValue(LaunchConfiguration(name), value_type=str if isinstance(default, str) else None)
-        for name, default in known.items()
-        if name in given
-    })
+    parameters.append(
+        {
+            name: ParameterValue(LaunchConfiguration(name), value_type=str if isinstance(default, str) else None)
+            for name, default in known.items()
+            if name in given
+        }
+    )
 
     # Other names may be meant for a launch file that includes this one.
     names = [*known, *TOPICS, *OPTIONS]
@@ -82,8 +84,10 @@ def detector(context: LaunchContext) -> list[Action]:
 
 def generate_launch_description() -> LaunchDescription:
     """Declares the arguments, and starts the node."""
-    return LaunchDescription([
-        *(DeclareLaunchArgument(name, default_value=name, description=text) for name, text in TOPICS.items()),
-        *(DeclareLaunchArgument(name, default_value="", description=text) for name, text in OPTIONS.items()),
-        OpaqueFunction(function=detector),
-    ])
+    return LaunchDescription(
+        [
+            *(DeclareLaunchArgument(name, default_value=name, description=text) for name, text in TOPICS.items()),
+            *(DeclareLaunchArgument(name, default_value="", description=text) for name, text in OPTIONS.items()),
+            OpaqueFunction(function=detector),
+        ]
+    )

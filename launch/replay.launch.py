@@ -49,10 +49,8 @@ def isolate(domain: str) -> list[Action]:
     if domain:
         return [SetEnvironmentVariable("ROS_DOMAIN_ID", domain)]
     domain = str(OWN_DOMAIN + (os.environ.get("ROS_DOMAIN_ID") == str(OWN_DOMAIN)))
-    if os.environ.get("ROS_DISTRO") == "humble":
-        local = ("ROS_LOCALHOST_ONLY", "1")
-    else:
-        local = ("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
+    humble = os.environ.get("ROS_DISTRO") == "humble"
+    local = ("ROS_LOCALHOST_ONLY", "1") if humble else ("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
     return [
         SetEnvironmentVariable("ROS_DOMAIN_ID", domain),
         SetEnvironmentVariable(*local),
@@ -91,19 +89,20 @@ def replay(context: LaunchContext) -> list[Action]:
 
 def generate_launch_description() -> LaunchDescription:
     """Declares the arguments, and starts the replay."""
-    return LaunchDescription([
-        DeclareLaunchArgument("bag", description="The bag's folder or file."),
-        DeclareLaunchArgument("loop", default_value="false", choices=["true", "false", "True", "False"], description="Play it again and again."),
-        DeclareLaunchArgument("rate", default_value="1.0", description="The speed of play."),
-        DeclareLaunchArgument("start_offset", default_value="0.0", description="The seconds to skip."),
-        DeclareLaunchArgument(
-            "domain_id",
-            default_value="",
-            description="The ROS domain to play in, where robots may hear it. By default a private one.",
-        ),
-        *(
-            DeclareLaunchArgument(name, default_value="", description=f"The bag's {name} topic, if it has several.")
-            for name in CAMERA
-        ),
-        OpaqueFunction(function=replay),
-    ])
+    return LaunchDescription(
+        [
+            DeclareLaunchArgument("bag", description="The bag's folder or file."),
+            DeclareLaunchArgument(
+                "loop", default_value="false", choices=["true", "false", "True", "False"], description="Play it again and again."
+            ),
+            DeclareLaunchArgument("rate", default_value="1.0", description="The speed of play."),
+            DeclareLaunchArgument("start_offset", default_value="0.0", description="The seconds to skip."),
+            DeclareLaunchArgument(
+                "domain_id",
+                default_value="",
+                description="The ROS domain to play in, where robots may hear it. By default a private one.",
+            ),
+            *(DeclareLaunchArgument(name, default_value="", description=f"The bag's {name} topic, if it has several.") for name in CAMERA),
+            OpaqueFunction(function=replay),
+        ]
+    )

@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 import rclpy
+
 from harness import PROGRAMS, ROOT, Detector, Peer, Scene
 
 namespaces = (f"/test{os.getpid()}_{n}" for n in itertools.count())

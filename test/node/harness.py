@@ -13,6 +13,7 @@ import numpy as np
 import PIL.Image
 import rclpy
 from ament_index_python import get_package_prefix, get_package_share_path
+from apple_detector.msg import FruitArray
 from builtin_interfaces.msg import Time
 from diagnostic_msgs.msg import DiagnosticArray
 from lifecycle_msgs.srv import GetState
@@ -22,8 +23,6 @@ from rclpy.parameter import Parameter, parameter_value_to_python
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import Header
-
-from apple_detector.msg import FruitArray
 
 ROOT = Path(__file__).parents[2]
 PROGRAMS = Path(get_package_prefix("apple_detector")) / "lib/apple_detector"
@@ -142,7 +141,7 @@ class Detector:
         self.reports = peer.listen(DiagnosticArray, "/diagnostics")
         with log_file.open("w") as log:
             self.process = subprocess.Popen(
-                command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, env=os.environ | (env or {}), start_new_session=True
+                command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, env=os.environ | (env or {}), preexec_fn=os.setpgrp
             )
 
     def wait_until_ready(self):

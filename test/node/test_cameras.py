@@ -6,10 +6,11 @@ import sys
 import numpy as np
 import pytest
 from diagnostic_msgs.msg import DiagnosticStatus
-from harness import BEST_EFFORT, LATCHED, RELIABLE, SHARE, compressed, image
 from rclpy.qos import ReliabilityPolicy
 from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import String
+
+from harness import BEST_EFFORT, LATCHED, RELIABLE, SHARE, compressed, image
 
 KINDS = {"reliable": RELIABLE, "best effort": BEST_EFFORT}
 SMALL = np.zeros((48, 64, 3), np.uint8)
@@ -101,7 +102,10 @@ def test_the_fast_dds_profile_brings_large_best_effort_frames(peer, start, reque
 
 def test_qos_overrides_are_obeyed_and_a_mismatch_is_explained(peer, start):
     space = peer.node.get_namespace()
-    overrides = {f"qos_overrides.{space}/cam.subscription.reliability": "reliable", f"qos_overrides.{space}/fruits.publisher.durability": "transient_local"}
+    overrides = {
+        f"qos_overrides.{space}/cam.subscription.reliability": "reliable",
+        f"qos_overrides.{space}/fruits.publisher.durability": "transient_local",
+    }
     detector = start("-r", "image:=cam", **overrides)
     peer.publisher(Image, "cam", BEST_EFFORT, wait=False)
     detector.wait_for_log("best effort), but qos_overrides asks for reliable")

@@ -6,8 +6,9 @@ import numpy as np
 import PIL.Image
 import pytest
 from diagnostic_msgs.msg import DiagnosticStatus
-from harness import ROOT, Scene, circles, compressed, detect, header, image, json_circles
 from sensor_msgs.msg import CompressedImage, Image
+
+from harness import ROOT, Scene, circles, compressed, detect, header, image, json_circles
 
 
 def encoded(rgb, form, **options):

@@ -6,12 +6,13 @@ import signal
 import numpy as np
 import PIL.Image
 import pytest
-from harness import LATCHED, compressed, image
 from lifecycle_msgs.msg import Transition, TransitionEvent
 from lifecycle_msgs.srv import ChangeState, GetAvailableStates, GetAvailableTransitions, GetState
 from rcl_interfaces.msg import Log
 from rclpy.lifecycle import LifecycleNode
 from sensor_msgs.msg import CompressedImage, Image
+
+from harness import LATCHED, compressed, image
 
 
 def change(detector, **transition):
@@ -54,7 +55,10 @@ def test_states_and_transitions_are_numbered_as_in_rcl(peer, start):
     try:
         ours, theirs = both(GetAvailableTransitions, "get_available_transitions", "available_transitions")
         assert ours == theirs
-        for query in ((GetAvailableStates, "get_available_states", "available_states"), (GetAvailableTransitions, "get_transition_graph", "available_transitions")):
+        for query in (
+            (GetAvailableStates, "get_available_states", "available_states"),
+            (GetAvailableTransitions, "get_transition_graph", "available_transitions"),
+        ):
             ours, theirs = both(*query)
             assert ours
             assert [item for item in ours if item not in theirs] == []
@@ -74,7 +78,9 @@ def test_types_are_described(start):
     detector = start()
     topic = detector.name.replace("apple_detector", "fruits")
     (publisher,) = detector.peer.until(lambda: detector.peer.node.get_publishers_info_by_topic(topic))
-    answer = detector.call(services.GetTypeDescription, "get_type_description", type_name=publisher.topic_type, type_hash=str(publisher.topic_type_hash))
+    answer = detector.call(
+        services.GetTypeDescription, "get_type_description", type_name=publisher.topic_type, type_hash=str(publisher.topic_type_hash)
+    )
     assert "fruits" in [field.name for field in answer.type_description.type_description.fields]
 
 

@@ -3,11 +3,12 @@
 import math
 
 import pytest
-from harness import SHARE, circles, image
 from rcl_interfaces.msg import ParameterEvent, ParameterType
 from rcl_interfaces.srv import DescribeParameters, GetParameters, GetParameterTypes, ListParameters, SetParameters, SetParametersAtomically
 from rclpy.parameter import Parameter
 from sensor_msgs.msg import Image
+
+from harness import SHARE, circles, image
 
 
 def changes(**values):
@@ -71,7 +72,9 @@ def test_changes_are_single_or_atomic_and_announced(peer, start):
     assert [r.successful for r in results] == [False, True]
     refused = detector.call(SetParametersAtomically, "set_parameters_atomically", parameters=changes(min_score=0.9, threads=0)).result
     assert (refused.successful, detector.get("min_score")) == (False, 0.25)
-    accepted = detector.call(SetParametersAtomically, "set_parameters_atomically", parameters=changes(min_radius=600, max_radius=700)).result
+    accepted = detector.call(
+        SetParametersAtomically, "set_parameters_atomically", parameters=changes(min_radius=600, max_radius=700)
+    ).result
     assert accepted.successful
 
     def announced():

@@ -4,8 +4,9 @@ import importlib.util
 from importlib import import_module
 
 import pytest
-from harness import LATCHED, RELIABLE, circles, header
 from rosgraph_msgs.msg import Clock
+
+from harness import LATCHED, RELIABLE, circles, header
 
 recordings = pytest.importorskip("recordings")
 HAS_TF = importlib.util.find_spec("tf2_msgs") is not None
@@ -23,7 +24,9 @@ class Player:
         self.publishers = {}
         for topic, kind in {r.topic: r.type for r in self.records}.items():
             module, name = kind.replace("/", ".").rsplit(".", 1)
-            self.publishers[topic] = peer.publisher(getattr(import_module(module), name), topic, static if topic == "/tf_static" else RELIABLE)
+            self.publishers[topic] = peer.publisher(
+                getattr(import_module(module), name), topic, static if topic == "/tf_static" else RELIABLE
+            )
         peer.pause(0.5)
 
     def play(self, clock=False):

@@ -6,15 +6,19 @@ SOAK_FRAMES sets the length, and RACE=1 adds Go's race detector.
 import itertools
 import os
 import re
+import struct
 from pathlib import Path
 
 import numpy as np
-from harness import header, image
+from apple_detector.msg import FruitArray
+from rclpy.serialization import serialize_message
 from sensor_msgs.msg import CameraInfo, Image
+
+from harness import RELIABLE, image
 
 FRAMES = int(os.environ.get("SOAK_FRAMES", "400"))
 ROUNDS = 20  # Memory is read after each.
-LARGE_FRAMES = min(50, FRAMES // ROUNDS // 10)  # Of 1280 x 720, at the end of each round.
+LARGE_FRAMES = min(20, FRAMES // ROUNDS // 10)  # Of 1280 x 720, at the end of each round.
 
 CHANGES = [
     ("pipeline", "young"),
@@ -33,46 +37,52 @@ def resident_megabytes(process):
     return int(re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1]) * 1024 / 1e6
 
 
-def test_memory_stays_flat(peer, start, scenes):
-    detector = start(**{"locate.max_wait": 0.02})
-    camera, depth, info = peer.publisher(Image, "image"), peer.publisher(Image, "depth"), peer.publisher(CameraInfo, "camera_info")
+def view(rgb):
+    """The serialized calibration, depth and colour of a picture."""
+    height, width = rgb.shape[:2]
+    k = [600.0, 0.0, width / 2, 0.0, 600.0, height / 2, 0.0, 0.0, 1.0]
+    calibration = CameraInfo(width=width, height=height, k=k, distortion_model="plumb_bob", d=[0.0] * 5)
+    return [serialize_message(m) for m in (calibration, image(np.full((height, width), 900, np.uint16), "16UC1"), image(rgb))]
 
-    def view(rgb):
-        height, width = rgb.shape[:2]
-        k = [600.0, 0.0, width / 2, 0.0, 600.0, height / 2, 0.0, 0.0, 1.0]
-        calibration = CameraInfo(width=width, height=height, k=k, distortion_model="plumb_bob", d=[0.0] * 5)
-        return image(rgb), image(np.full((height, width), 900, np.uint16), "16UC1"), calibration
+
+def test_memory_stays_flat(peer, start, scenes):
+    # Messages stay serialized here, or Python would take longer than the node.
+    detector, results = start("-r", "fruits:=serialized", **{"locate.max_wait": 0.02}), []
+    peer.node.create_subscription(FruitArray, "serialized", results.append, RELIABLE, raw=True)
+    info, depth, camera = peer.publisher(CameraInfo, "camera_info"), peer.publisher(Image, "depth"), peer.publisher(Image, "image")
+    peer.pause(0.5)
 
     # Fruit keeps appearing and leaving, as the views differ.
-    small = itertools.cycle([view(s.rgb[::3, ::3][y : y + 96, x : x + 96]) for s in scenes for y in (0, 64) for x in (0, 58, 116)])
+    small = itertools.cycle([view(s.rgb[::4, ::4][y : y + 64, x : x + 64]) for s in scenes for y in (0, 56) for x in (0, 48, 96)])
     large = itertools.cycle([view(np.tile(s.rgb, (2, 2, 1))[:720]) for s in scenes])
-    bad = itertools.cycle([image(scenes[0].rgb[:8, :8], **fault) for fault in ({"encoding": "xyz9"}, {"height": 10**6}, {"step": 1})])
+    faults = ({"encoding": "xyz9"}, {"height": 10**6}, {"step": 1})
+    bad = itertools.cycle([serialize_message(image(scenes[0].rgb[:8, :8], **fault)) for fault in faults])
     changes = itertools.cycle(CHANGES)
-    length, memory, ids = FRAMES // ROUNDS, [], set()
+    length, memory, with_fruit = FRAMES // ROUNDS, [], 0
 
-    for round_number, i in itertools.product(range(ROUNDS), range(length)):
+    def send(publisher, data, tick):
+        publisher.publish(data[:4] + struct.pack("<iI", 2000 + tick // 50, tick % 50 * 20_000_000) + data[12:])
+
+    for frame in range(length * ROUNDS):
+        round_number, i = divmod(frame, length)
         if i % max(length // len(CHANGES), 10) == 0:
             name, value = next(changes)
             assert detector.set(name, value).successful == (name != "min_score")
-        if i % 17 == 0:
-            fault = next(bad)
-            fault.header = header()
-            (camera if i % 2 else depth).publish(fault)
-        colour, ranges, calibration = next(large if i >= length - LARGE_FRAMES else small)
-        colour.header = ranges.header = calibration.header = header()
-        info.publish(calibration)
-        if round_number % 4 != 1:  # Depth is absent for whole rounds, with its publisher there.
-            depth.publish(ranges)
-        ids.update(fruit.id for fruit in detector.process_frame(camera, colour).fruits)
-        detector.results.clear()
+        if frame % 17 == 0:
+            send(camera if frame % 2 else depth, next(bad), 2 * frame)
+        for publisher, data in zip((info, depth, camera), next(large if i >= length - LARGE_FRAMES else small), strict=True):
+            if publisher != depth or round_number % 4 != 1:  # Depth is absent for whole rounds.
+                send(publisher, data, 2 * frame + 1)
+        peer.until(lambda: results, "a result")
+        with_fruit += len(results.pop()) > 200
         if i == length - 1:
             detector.reports.clear()
             memory.append(resident_megabytes(detector.process))
+            print(f"{frame + 1} frames, {with_fruit} with fruit: {memory[-1]:.0f} MB resident", flush=True)
 
-    print(f"{FRAMES} frames, {len(ids)} fruit; resident MB by round: {np.round(memory).astype(int).tolist()}")
-    assert len(ids) > 1
+    assert with_fruit > FRAMES // 20
     detector.diagnostics(lambda _, figures: int(figures["frames processed"]) == length * ROUNDS)
-    if not os.environ.get("RACE"):  # The detector multiplies memory; a race shows in the exit status.
+    if not os.environ.get("RACE"):  # That multiplies memory; a race shows in the exit status.
         assert max(memory) < 250
         warm, last = memory[ROUNDS // 4 : ROUNDS // 2], memory[-ROUNDS // 4 :]
-        assert np.median(last) < max(warm) + 10
+        assert min(last) < min(warm) + 15  # The peaks follow the pipeline in use; a leak lifts the floor.

@@ -8,8 +8,9 @@ import sys
 import pytest
 import rclpy
 import yaml
-from harness import PATIENCE, Peer, circles, image
 from sensor_msgs.msg import Image
+
+from harness import PATIENCE, Peer, circles, image
 
 
 @pytest.fixture
@@ -20,7 +21,14 @@ def run(ros2):
 def test_launch_takes_topics_a_file_and_parameters(peer, start, ros2, scene, tmp_path):
     space, file = peer.node.get_namespace(), tmp_path / "my settings.yaml"
     file.write_text("/**:\n  ros__parameters:\n    pipeline: young\n    min_radius: 12.0\n    max_radius: 99.0\n")
-    arguments = [f"namespace:={space}", f"image:={space}/color/raw", f"params_file:={file}", "pipeline:=overlapped", "max_radius:=200", "min_raduis:=5"]
+    arguments = [
+        f"namespace:={space}",
+        f"image:={space}/color/raw",
+        f"params_file:={file}",
+        "pipeline:=overlapped",
+        "max_radius:=200",
+        "min_raduis:=5",
+    ]
     detector = start(command=[ros2, "launch", "apple_detector", "apple_detector.launch.py", *arguments, "camera_frame:=123"])
     assert [detector.get(name) for name in ("pipeline", "min_radius", "max_radius", "camera_frame")] == ["overlapped", 12.0, 200.0, "123"]
     result = detector.process_frame(peer.publisher(Image, "color/raw"), image(scene.rgb))
@@ -88,7 +96,9 @@ def test_replay_plays_only_the_camera_in_a_domain_of_its_own(start, ros2, record
     (tmp_path / "ros2").write_text(PLAYER)
     (tmp_path / "ros2").chmod(0o755)
     env = {"PATH": f"{tmp_path}:{os.environ['PATH']}", "ROS_STATIC_PEERS": "127.0.0.1"}
-    replay = start(command=[ros2, "launch", "apple_detector", "replay.launch.py", f"bag:={bag}", "loop:=true", "pipeline:=young"], env=env, wait=False)
+    replay = start(
+        command=[ros2, "launch", "apple_detector", "replay.launch.py", f"bag:={bag}", "loop:=true", "pipeline:=young"], env=env, wait=False
+    )
     replay.wait_for_log(f"Looking for young fruit on {recordings.IMAGE}")
     replay.peer.until((tmp_path / "call.json").exists)
 

@@ -45,6 +45,7 @@ func run() (status int) {
 		os.Exit(0)
 	})
 
+	keepMemoryLow()
 	link, err := rcl.Open("apple_detector", os.Args)
 	if err == nil {
 		if err := node.Run(ctx, link); err != nil {
