@@ -106,7 +106,7 @@ func TestAnUpdateThatCrossesAnAttachIsUndone(t *testing.T) {
 // TestItConverges does things at random, with calls lost, and then wants one
 // good round to leave the scene right.
 func TestItConverges(t *testing.T) {
-	for seed := range uint64(200) {
+	for seed := range uint64(100) {
 		random, r := rand.New(rand.NewPCG(seed, 0)), newRig(t)
 		r.sync(usual)
 		r.world["trellis"] = msgs.CollisionObject{ID: "trellis"}

@@ -30,6 +30,10 @@ func addService[Request, Response any](types goTypes, s Service[Request, Respons
 func checkedTypes() goTypes {
 	types := goTypes{}
 	types.addMessages(FruitArray{}, Image{}, CompressedImage{}, CameraInfo{}, Clock{}, DiagnosticArray{}, ParameterEvent{}, TransitionEvent{})
+	types.addMessages(TFMessage{}, PoseArray{}, MarkerArray{}, Detection2DArray{}, Detection3DArray{})
+	addService(types, ApplyPlanningScene)
+	addService(types, GetPlanningScene)
+	addService(types, GraspPlanning)
 	addService(types, Reserve)
 	addService(types, Release)
 	addService(types, Report)
