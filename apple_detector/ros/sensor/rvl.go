@@ -22,25 +22,38 @@ func (d *Decoder) rvl(data []byte) (frame.Raw, error) {
 	if err := frame.CheckSize(width, height); err != nil {
 		return frame.Raw{}, err
 	}
-	d.counts = slices.Grow(d.counts[:0], 2*width*height)[:2*width*height]
-	code := nibbles{data: data[sizeBytes:]}
-	var previous uint16
-	for rest := d.counts; len(rest) > 0; {
-		zeros, others := code.number(), code.number()
-		if code.failed || 2*(zeros+others) > len(rest) {
-			return frame.Raw{}, errRVL
-		}
-		clear(rest[:2*zeros])
-		for rest = rest[2*zeros:]; others > 0 && !code.failed; others, rest = others-1, rest[2:] {
-			zigzag := code.number()
-			previous += uint16(zigzag>>1 ^ -(zigzag & 1))
-			binary.LittleEndian.PutUint16(rest, previous)
-		}
+	code, pixels := data[sizeBytes:], width*height
+	if cap(d.counts) < 2*pixels && !expandRVL(code, pixels, nil) { // A damaged size must take no memory.
+		return frame.Raw{}, errRVL
 	}
-	if code.failed {
+	d.counts = slices.Grow(d.counts[:0], 2*pixels)[:2*pixels]
+	if !expandRVL(code, pixels, d.counts) {
 		return frame.Raw{}, errRVL
 	}
 	return frame.Raw{Encoding: "mono16", Width: width, Height: height, Step: 2 * width, Data: d.counts}, nil
+}
+
+// expandRVL reports whether the code holds so many pixels, and writes them unless counts is nil.
+func expandRVL(data []byte, pixels int, counts []byte) bool {
+	code := nibbles{data: data}
+	var previous uint16
+	for done := 0; done < pixels; {
+		zeros, others := code.number(), code.number()
+		end := done + zeros + others
+		if code.failed || end > pixels {
+			return false
+		}
+		if counts != nil {
+			clear(counts[2*done:][:2*zeros])
+		}
+		for done += zeros; done < end && !code.failed; done++ {
+			zigzag := code.number()
+			if previous += uint16(zigzag>>1 ^ -(zigzag & 1)); counts != nil {
+				binary.LittleEndian.PutUint16(counts[2*done:], previous)
+			}
+		}
+	}
+	return !code.failed
 }
 
 // nibbles reads 32-bit words, high nibble first.

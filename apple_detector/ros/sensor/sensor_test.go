@@ -159,6 +159,13 @@ func TestRVLWorkedByHand(t *testing.T) {
 	}
 }
 
+func TestADamagedRVLSizeTakesNoMemory(t *testing.T) {
+	var d Decoder
+	if _, err := d.rvl(packed(binary.LittleEndian, []uint32{3307, 25600, 0x12a11100})); err == nil || cap(d.counts) > 0 {
+		t.Errorf("got %v, having taken %d bytes", err, cap(d.counts))
+	}
+}
+
 func TestBadDepthIsRefusedByName(t *testing.T) {
 	mm, blank := millimetres(1), make([]byte, 12)
 	grey := image.NewGray(image.Rect(0, 0, width, height))
