@@ -6,7 +6,7 @@
     pipeline: "overlapped"
 
     # What says where to look: the embedded network, or the published colour method. (network, colour)
-    proposals: "colour"
+    proposals: "network"
 
     # The smallest fruit to report. Raising it saves time. (4 to 2000 px)
     min_radius: 10.0
@@ -72,7 +72,7 @@
     young.colour_check: true
 
     # How far on the wrong side of that SVM a candidate may be. Raising it trades time for fruit. (0 to 10)
-    young.colour_margin: 0.3
+    young.colour_margin: 0.6
 
     # The most candidates that HOG describes, which bounds the time. A smaller picture counts as half a megapixel. (1 to 20000 per megapixel)
     young.max_candidates: 1000

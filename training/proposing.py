@@ -18,6 +18,8 @@ def target(view: Scene) -> Floats:
     heat, counts, weight = maps[:3]
     counts[:] = 1
     for (x, y, radius), required in zip(view.circles.tolist(), view.required, strict=True):
+        if max(abs(x - SIDE / 2), abs(y - SIDE / 2)) > SIDE / 2 + radius:
+            continue
         # A centre beyond the edge is voiced by the nearest cell inside.
         squared = (CENTRES - min(max(x, 0), SIDE)) ** 2 + (CENTRES[:, None] - min(max(y, 0), SIDE)) ** 2
         if not required:

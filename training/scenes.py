@@ -68,6 +68,6 @@ def rendered_scene(truth: Path) -> Scene:
     return Scene(
         read_picture(truth.with_suffix(".png"), cv2.IMREAD_UNCHANGED),
         np.array([[f["x"], f["y"], f["radius"]] for f in fruits], np.float32).reshape(-1, 3),
-        np.array([f["visible_fraction"] >= 0.22 for f in fruits], np.bool_),
+        np.array([f["visible_fraction"] >= 0.28 for f in fruits], np.bool_),
         read_picture(truth.with_suffix(".mask.png"), cv2.IMREAD_GRAYSCALE),
     )

@@ -28,7 +28,7 @@ def arguments() -> argparse.Namespace:
         "--out", type=Path, required=True, help="the model's folder; a run that was stopped goes on from its checkpoint there"
     )
     parser.add_argument("--start", type=Path, help="the folder of a model to fine-tune")
-    parser.add_argument("--steps", type=int, default=42_000, help="batches to train on")
+    parser.add_argument("--steps", type=int, default=36_000, help="batches to train on")
     parser.add_argument("--scenes", type=int, default=4000, help="scenes to render")
     parser.add_argument("--box-margin", type=float, default=0.2, help="how much wider than its fruit a box is; 0 for tight boxes")
     parser.add_argument("--seed", type=int, default=1, help="seeds every random choice")
@@ -42,10 +42,12 @@ def arguments() -> argparse.Namespace:
 def render_scenes(program: Path, count: int, seed: int) -> list[Scene]:
     usual = "--min-radius=10 --max-radius=70"
     shares = {
-        f"{usual} --cutout --clutter": 0.3,
-        f"{usual} --cutout --leaves=0.4": 0.2,
+        f"{usual} --cutout --clutter": 0.2,
+        f"{usual} --cutout --leaves=0.4": 0.15,
         f"{usual} --cutout --leaves=0.4 --layout=clusters": 0.1,
-        f"{usual} --clutter --leaves=0.7": 0.3,
+        f"{usual} --clutter --leaves=0.7": 0.25,
+        f"{usual} --leaves=0.3 --layout=clusters": 0.1,
+        f"{usual} --leaves=0.3 --layout=pair": 0.1,
         "--min-radius=60 --max-radius=200 --clutter --leaves=0.5": 0.1,
     }
     return [

@@ -42,6 +42,8 @@ class Views:
             blue = cv2.transform(picture, np.array([[0, 0.4, 0.8], [0.3, 0.2, 0.2], [0.5, 0.1, 0]]))
             picture = np.where(is_fruit(view.owners)[..., None], blue, picture)
             view = replace(view, circles=view.circles[:0], required=view.required[:0])
+        if self.cameras.chance(0.4):  # Few lenses are as sharp as the renderer.
+            picture = self.cameras.blur(picture)
         return replace(view, picture=self.cameras.retake(picture))
 
     def cut(self, scene: Scene, zoom: float) -> Scene:
@@ -65,7 +67,7 @@ class Views:
         owners = None
         if scene.owners is not None:
             owners = np.asarray(cv2.warpAffine(scene.owners, move, (SIDE, SIDE), flags=cv2.INTER_NEAREST))
-        return Scene(picture, circles[outside < 1], required[outside < 1], owners)
+        return Scene(picture, circles, required, owners)
 
     def over_foliage(self, cutout: Pixels, owners: Pixels) -> Pixels:
         """Lay a cut-out over real foliage, so that a rendered backdrop is no clue."""

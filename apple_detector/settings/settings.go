@@ -41,7 +41,7 @@ const (
 // Detect holds all that decides which circles a frame gives. It is comparable.
 type Detect struct {
 	Pipeline  string  `name:"pipeline" default:"overlapped" choices:"young,overlapped" help:"The fruit to find: young for green fruit on green leaves, overlapped for ripe fruit."`
-	Proposals string  `name:"proposals" default:"colour" choices:"network,colour" help:"What says where to look: the embedded network, or the published colour method."`
+	Proposals string  `name:"proposals" default:"network" choices:"network,colour" help:"What says where to look: the embedded network, or the published colour method."`
 	MinRadius float64 `name:"min_radius" default:"10" range:"4,2000" unit:"px" help:"The smallest fruit to report. Raising it saves time."`
 	MaxRadius float64 `name:"max_radius" default:"300" range:"4,2000" unit:"px" help:"The largest fruit to report."`
 	MinScore  float64 `name:"min_score" default:"0.5" range:"0,1" help:"The lowest score to report. Raising it trades missed fruit for fewer false ones."`

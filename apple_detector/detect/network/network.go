@@ -156,7 +156,7 @@ func (d *Detector) measure() ([]fruit.Fruit, error) {
 
 // score joins the two networks' opinions, which err in different places.
 func (d *Detector) score(i int) float64 {
-	return sigmoid(T("wp", 1)*d.proposals[i].Logit + T("we", 0.5)*d.verdicts[i].Logit + T("bias", 0))
+	return sigmoid(T("wp", 1)*d.proposals[i].Logit + T("we", 0.3)*d.verdicts[i].Logit + T("bias", 0))
 }
 
 // choose returns the indices of the candidates to report, best first, one for each fruit.
@@ -169,12 +169,14 @@ func (d *Detector) choose(candidates []fruit.Fruit) []int {
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(candidates[b].Score, candidates[a].Score) })
 	for _, i := range order {
-		repeats := func(k int) bool {
-			a, b := candidates[i].Circle, candidates[k].Circle
-			return a.Distance(b.X, b.Y) < a.Radius+b.Radius &&
-				(a.IoU(b) > T("iou", 0.6) || d.verdicts[i].Mask.SharedWith(&d.verdicts[k].Mask) > T("shared", 0.5))
+		var near []*rim.Mask
+		same := false
+		for _, k := range kept {
+			if a, b := candidates[i].Circle, candidates[k].Circle; a.Distance(b.X, b.Y) < a.Radius+b.Radius {
+				near, same = append(near, &d.verdicts[k].Mask), same || a.IoU(b) > T("iou", 0.6)
+			}
 		}
-		if len(kept) < d.settings.MaxFruit && !slices.ContainsFunc(kept, repeats) {
+		if len(kept) < d.settings.MaxFruit && !same && (near == nil || d.verdicts[i].Mask.SharedWith(near) < T("shared", 0.5)) {
 			kept = append(kept, i)
 		}
 	}

@@ -33,9 +33,10 @@ func findEdges(edges []edge, level *pyramid.Level, guess *Guess) []edge {
 	step := max(T("step", 0.7), 2*reach/(maxSamples-5))
 	half := int(reach/step) + 2
 	side := T("side", 0.12) * guess.Radius
-	minlogit, faint, apow, soft := T("minlogit", -2), T("faint", 0.1), T("align", 1), T("soft", 1)
-	luma := float32(T("luma", 0))
-	minw := T("minw", 0.03)
+	minlogit, faint, apow, soft := T("minlogit", -2), T("faint", 0.3), T("align", 1), T("soft", 0.4)
+	luma := float32(T("luma", 0.7))
+	smooth := int(T("smooth", 0))
+	minw := T("minw", 0.01)
 	var colours [maxSamples][3]float32
 	var changes [maxSamples]float64
 	for ray, d := range &directions {
@@ -50,6 +51,13 @@ func findEdges(edges []edge, level *pyramid.Level, guess *Guess) []edge {
 		}
 		for i := 1; i < 2*half; i++ {
 			changes[i] = difference(colours[i-1], colours[i+1], luma)
+		}
+		for range smooth {
+			previous := changes[1]
+			changes[2*half] = changes[2*half-1]
+			for i := 1; i < 2*half; i++ {
+				previous, changes[i] = changes[i], (previous+2*changes[i]+changes[i+1])/4
+			}
 		}
 		for i := 2; i < 2*half-1; i++ {
 			before, change, after := changes[i-1], changes[i], changes[i+1]

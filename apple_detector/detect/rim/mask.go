@@ -1,6 +1,10 @@
 package rim
 
-import "orchard/apple_detector/geom"
+import (
+	"slices"
+
+	"orchard/apple_detector/geom"
+)
 
 // MaskSide is the number of cells a side of a Mask.
 const MaskSide = 24
@@ -27,16 +31,26 @@ func (m *Mask) Logit(x, y float64) float64 {
 }
 
 // SharedWith returns the part of this mask's fruit that the other claims too.
-func (m *Mask) SharedWith(other *Mask) float64 {
+func (m *Mask) SharedWith(others []*Mask) float64 {
 	step := 2 * m.Around.Radius / MaskSide
 	own, shared := 0, 0
 	for i, logit := range &m.Logits {
 		if logit > 0 {
 			own++
-			if other.Logit(m.Around.X+(float64(i%MaskSide)-(MaskSide-1)/2.0)*step, m.Around.Y+(float64(i/MaskSide)-(MaskSide-1)/2.0)*step) > 0 {
+			if slices.ContainsFunc(others, func(other *Mask) bool {
+				return other.Logit(m.Around.X+(float64(i%MaskSide)-(MaskSide-1)/2.0)*step, m.Around.Y+(float64(i/MaskSide)-(MaskSide-1)/2.0)*step) > 0
+			}) {
 				shared++
 			}
 		}
 	}
 	return float64(shared) / float64(max(1, own))
+}
+
+// Average joins another opinion of the same fruit to this one.
+func (m *Mask) Average(other *Mask) {
+	step := 2 * m.Around.Radius / MaskSide
+	for i := range &m.Logits {
+		m.Logits[i] = (m.Logits[i] + float32(other.Logit(m.Around.X+(float64(i%MaskSide)-(MaskSide-1)/2.0)*step, m.Around.Y+(float64(i/MaskSide)-(MaskSide-1)/2.0)*step))) / 2
+	}
 }

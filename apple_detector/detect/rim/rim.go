@@ -33,16 +33,20 @@ func (m *Measurer) Measure(picture *pyramid.Pyramid, guess *Guess) fruit.Fruit {
 	variance := prior * prior
 	fit := circlefit.Fit{Circle: guess.Circle, Covariance: [3][3]float64{{variance}, {0, variance}, {0, 0, variance}}}
 	tolerance := max(T("tol0", 0.06)*guess.Radius, T("tolk", 1.5)*guess.Stddev)
-	for range int(T("rounds", 5)) {
+	for range int(T("rounds", 7)) {
 		m.weigh(fit.Circle, tolerance)
 		m.fitter.Iterations, m.fitter.MinClip, m.fitter.MaxClip = 1, T("clip", 3)*tolerance, T("clip", 3)*tolerance
 		next, ok := m.fitter.Fit(m.points, fit.Circle)
 		if !ok || next.Inliers < 6 {
 			break
 		}
+		support := 1e-9
+		for _, p := range m.points {
+			support += p.Weight
+		}
 		floor := T("floor", 0.003) * guess.Radius
-		fit = next.WithPrior(guess.Circle, prior, T("inflate", 8)*(1+floor*floor/(next.Residual*next.Residual+1e-12)))
-		tolerance = min(tolerance, max(T("shrink", 2)*next.Residual, T("tolmin", 0.01)*guess.Radius, T("tolpx", 0.25)))
+		fit = next.WithPrior(guess.Circle, prior, T("inflate", 2)*float64(next.Inliers)/support*math.Pow(rays/support, T("pow", 1))*(1+floor*floor/(next.Residual*next.Residual+1e-12)))
+		tolerance = min(tolerance, max(T("shrink", 1.5)*next.Residual, T("tolmin", 0.01)*guess.Radius, T("tolpx", 0.25)))
 	}
 	return fruit.Fruit{
 		Circle:  fit.Circle,
@@ -62,7 +66,7 @@ func (m *Measurer) weigh(c geom.Circle, tolerance float64) {
 		totals[e.ray] += claim
 		m.points = append(m.points, circlefit.Point{X: e.x, Y: e.y, Weight: claim})
 	}
-	none := T("none", 0.2)
+	none := T("none", 0.1)
 	for i, e := range m.edges {
 		m.points[i].Weight /= totals[e.ray] + none
 	}
@@ -76,7 +80,7 @@ func (e edge) claim(c geom.Circle, tolerance float64) float64 {
 // contour returns the best edge of each ray that has a clear one near the circle.
 func (m *Measurer) contour(c geom.Circle, tolerance float64) []geom.Pixel {
 	contour := make([]geom.Pixel, 0, rays)
-	lastRay, best, clear := -1, 0.0, T("clear", 0.15)
+	lastRay, best, clear := -1, 0.0, T("clear", 0.06)
 	for _, e := range m.edges {
 		claim, at := e.claim(c, tolerance), geom.Pixel{X: float32(e.x), Y: float32(e.y)}
 		switch {
