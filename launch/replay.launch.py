@@ -10,7 +10,7 @@ import subprocess
 from pathlib import Path
 
 from ament_index_python import get_package_prefix, get_package_share_path
-from launch import Action, LaunchContext, LaunchDescription
+from launch.action import Action
 from launch.actions import (
     DeclareLaunchArgument,
     ExecuteProcess,
@@ -24,6 +24,8 @@ from launch.actions import (
     UnsetEnvironmentVariable,
 )
 from launch.event_handlers import OnProcessExit
+from launch.launch_context import LaunchContext
+from launch.launch_description import LaunchDescription
 from launch.launch_description_sources import PythonLaunchDescriptionSource
 
 CAMERA = ("image", "depth", "camera_info")

@@ -19,8 +19,7 @@ const (
 	// reminder is how long a warning must have been absent to be logged anew.
 	reminder = 30 * time.Second
 
-	largeFrames = "Best effort loses large frames: make the camera reliable or, on Fast DDS, give its process " +
-		"this package's config/fastdds_large_images.xml (see docs/cameras.md)"
+	profileAdvice = "on Fast DDS, give the camera's process this package's config/fastdds_large_images.xml (see docs/cameras.md)"
 )
 
 func (n *node) openDiagnostics() (err error) {
@@ -77,8 +76,11 @@ func (n *node) warnings(now, before tally) []string {
 	default:
 		warnings = slices.Clone(now.notes)
 	}
-	if image.BestEffort() && (silent && now.received == 0 || now.lost > before.lost) {
-		warnings = append(warnings, largeFrames)
+	switch lost := now.lost > before.lost; {
+	case image.BestEffort() && (lost || silent && now.received == 0):
+		warnings = append(warnings, "Best effort loses large frames: make the camera reliable or, "+profileAdvice)
+	case lost:
+		warnings = append(warnings, "Frames are being lost on the way: "+profileAdvice)
 	}
 	for _, o := range n.outputs {
 		warnings = append(warnings, o.warnings()...)

@@ -19,9 +19,10 @@ type inputs struct {
 	trouble        ros.Throttle
 }
 
-// Queues need only bridge a slow callback, since each is emptied as it fills.
+// Queues are emptied as they fill, so they add no lag. They hold the frames that
+// follow one whose lost parts are being sent again.
 const (
-	frameQueue     = 5
+	frameQueue     = 10
 	transformQueue = 100
 )
 

@@ -1,6 +1,5 @@
 """A recording gives the same fruit however it is played."""
 
-import importlib.util
 from importlib import import_module
 
 import pytest
@@ -9,7 +8,6 @@ from rosgraph_msgs.msg import Clock
 from harness import LATCHED, RELIABLE, circles, header
 
 recordings = pytest.importorskip("recordings")
-HAS_TF = importlib.util.find_spec("tf2_msgs") is not None
 REMAPS = ["-r", f"image:={recordings.IMAGE}", "-r", f"depth:={recordings.DEPTH}", "-r", f"camera_info:={recordings.INFO}"]
 PATIENT = {"locate.max_wait": 2}  # So that a busy machine pairs frames as an idle one does.
 
@@ -17,9 +15,9 @@ PATIENT = {"locate.max_wait": 2}  # So that a busy machine pairs frames as an id
 class Player:
     """Publishes a recording's own bytes, and waits for each frame's result so that none is dropped."""
 
-    def __init__(self, peer, detector, records, transforms=False, static=LATCHED):
+    def __init__(self, peer, detector, records, static=LATCHED):
         self.peer, self.detector = peer, detector
-        self.records = [r for r in records if transforms or not r.topic.startswith("/tf")]
+        self.records = records
         self.clock = peer.publisher(Clock, "/clock", wait=False)
         self.publishers = {}
         for topic, kind in {r.topic: r.type for r in self.records}.items():
@@ -46,16 +44,15 @@ def positions(result):
     return [fruit.position for fruit in result.fruits]
 
 
-@pytest.mark.skipif(not HAS_TF, reason="tf2_msgs is not installed")
 def test_volatile_static_transforms_serve_too(peer, start, recording):
-    results = Player(peer, start(*REMAPS, target_frame="base", **PATIENT), recording, transforms=True, static=RELIABLE).play()
+    results = Player(peer, start(*REMAPS, target_frame="base", **PATIENT), recording, static=RELIABLE).play()
     assert {r.position_frame for r in results} == {"base"}
 
 
 @pytest.mark.parametrize(("use_sim_time", "clock"), [(True, True), (False, False), (True, False)])
 def test_each_pass_of_a_looping_bag_gives_the_same(peer, start, recording, use_sim_time, clock):
-    detector = start(*REMAPS, use_sim_time=use_sim_time, target_frame="base" if HAS_TF else "''", **PATIENT)
-    player = Player(peer, detector, recording, HAS_TF)
+    detector = start(*REMAPS, use_sim_time=use_sim_time, target_frame="base", **PATIENT)
+    player = Player(peer, detector, recording)
     passes = [player.play(clock) for _ in range(3)]
     first, *later = ([(r.header, r.position_frame, circles(r), positions(r)) for r in results] for results in passes)
     assert later == [first, first]
@@ -67,10 +64,3 @@ def test_each_pass_of_a_looping_bag_gives_the_same(peer, start, recording, use_s
     assert ("nothing has come on /clock" in status.message) == (use_sim_time and not clock)
     stamp = next(r for r in detector.reports if status in r.status).header.stamp
     assert (stamp.sec == recordings.START // 10**9) == clock
-
-
-@pytest.mark.skipif(HAS_TF, reason="tf2_msgs is installed")
-def test_a_missing_interface_package_is_named(start):
-    detector = start()
-    assert "install the ROS package tf2_msgs" in detector.set("target_frame", "base").reason
-    assert detector.get("target_frame") == ""

@@ -122,6 +122,7 @@ func (in *Input) subscribe(r route) error {
 	})
 	if err == nil {
 		in.subscriptions[r] = subscription
+		in.history.last().sequence = 0 // What was sent while we were not listening is not lost.
 	}
 	return err
 }

@@ -32,12 +32,15 @@ func (h *history) isNew(r route, m ros.Received, now time.Time) bool {
 			return false
 		}
 	}
-	last := h.recent[(h.next+len(h.recent)-1)%len(h.recent)]
-	if last.route == r && last.publisher == a.publisher && last.sequence != 0 && a.sequence > last.sequence {
+	if last := h.last(); last.route == r && last.publisher == a.publisher && last.sequence != 0 && a.sequence > last.sequence {
 		h.lost += a.sequence - last.sequence - 1
 	}
 	h.recent[h.next], h.next = a, (h.next+1)%len(h.recent)
 	return true
+}
+
+func (h *history) last() *arrival {
+	return &h.recent[(h.next+len(h.recent)-1)%len(h.recent)]
 }
 
 func (a arrival) repeats(earlier arrival) bool {
