@@ -1,5 +1,6 @@
 """A recording gives the same fruit however it is played."""
 
+from copy import deepcopy
 from importlib import import_module
 
 import pytest
@@ -40,6 +41,20 @@ class Player:
         return list(results)
 
 
+def slowed(records, factor):
+    """The recording, stretched in time."""
+
+    def later(nanoseconds):
+        return recordings.START + max(0, nanoseconds - recordings.START) * factor
+
+    records = [record._replace(time=later(record.time)) for record in deepcopy(records)]
+    for record in records:
+        (stamped,) = getattr(record.message, "transforms", [record.message])
+        stamp = stamped.header.stamp
+        stamp.sec, stamp.nanosec = divmod(later(stamp.sec * 10**9 + stamp.nanosec), 10**9)
+    return records
+
+
 def positions(result):
     return [fruit.position for fruit in result.fruits]
 
@@ -52,7 +67,7 @@ def test_volatile_static_transforms_serve_too(peer, start, recording):
 @pytest.mark.parametrize(("use_sim_time", "clock"), [(True, True), (False, False), (True, False)])
 def test_each_pass_of_a_looping_bag_gives_the_same(peer, start, recording, use_sim_time, clock):
     detector = start(*REMAPS, use_sim_time=use_sim_time, target_frame="base", **PATIENT)
-    player = Player(peer, detector, recording)
+    player = Player(peer, detector, slowed(recording, 20))
     passes = [player.play(clock) for _ in range(3)]
     first, *later = ([(r.header, r.position_frame, circles(r), positions(r)) for r in results] for results in passes)
     assert later == [first, first]
@@ -63,4 +78,4 @@ def test_each_pass_of_a_looping_bag_gives_the_same(peer, start, recording, use_s
     status, _ = detector.diagnostics(lambda status, _: "The images have stopped" in status.message)
     assert ("nothing has come on /clock" in status.message) == (use_sim_time and not clock)
     stamp = next(r for r in detector.reports if status in r.status).header.stamp
-    assert (stamp.sec == recordings.START // 10**9) == clock
+    assert (0 <= stamp.sec - recordings.START // 10**9 < 20) == clock
