@@ -21,7 +21,7 @@ if(NOT go_found OR go_found VERSION_LESS go_needed)
   message(FATAL_ERROR "Go ${go_needed} or newer is needed, but '${go_found}' was found. See README.md for how to get it.")
 endif()
 
-# This distribution's rcl, as #cgo lines that an overlay adds to the binding.
+# This distribution's rcl, as #cgo lines that an overlay puts in the binding.
 # CGO_CFLAGS would do too, but would recompile OpenCV's binding for each distribution.
 # The file is in a dot-folder so that `go test ./...` passes over a build in the checkout.
 find_package(rcl REQUIRED)

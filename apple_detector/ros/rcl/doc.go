@@ -2,6 +2,6 @@
 // project's only ROS cgo, and knows no message type and no middleware.
 //
 // It is compiled only with the build tag "ros", and with the distribution's own
-// compiler and linker flags, which CMakeLists.txt adds to it through an overlay.
+// compiler and linker flags, which CMakeLists.txt lays over flags.go.
 // Under scripts/with-ros, GOFLAGS gives both to every Go tool.
 package rcl
