@@ -5,7 +5,7 @@ GOLANGCI_LINT := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
 LINT_TOOLS := .tools/lint
 TRAINING_TOOLS := .tools/training
 
-.PHONY: build demo test lint test-go test-ros test-training training-tools model package
+.PHONY: build demo test lint test-go test-ros test-training training-tools model bench package
 
 build:
 	scripts/install-apt
@@ -43,6 +43,11 @@ training-tools: $(TRAINING_TOOLS)/installed
 model: build training-tools
 	$(TRAINING_TOOLS)/bin/python training/train.py $(DATA) --out apple_detector/detect/network/model
 
+# Options go in BENCH, as in BENCH="--yolo yolo11n.onnx"; bench/run.py --help lists them.
+bench: build .tools/peers/installed
+	go build -o bin/ ./apple_detector/cmd/bench
+	scripts/with-ros python3 bench/run.py $(BENCH)
+
 package:
 	scripts/with-ros scripts/package
 
@@ -51,8 +56,10 @@ $(GOLANGCI_LINT):
 
 $(LINT_TOOLS)/installed: test/lint-requirements.txt
 $(TRAINING_TOOLS)/installed: training/requirements.txt
-$(LINT_TOOLS)/installed $(TRAINING_TOOLS)/installed:
+.tools/peers/installed: bench/requirements.txt
+.tools/peers/installed: PIP_OPTIONS := --no-deps
+$(LINT_TOOLS)/installed $(TRAINING_TOOLS)/installed .tools/peers/installed:
 	scripts/install-apt
 	python3 -m venv $(@D)
-	$(@D)/bin/pip install --quiet --requirement $^
+	$(@D)/bin/pip install --quiet $(PIP_OPTIONS) --requirement $^
 	touch $@

@@ -173,8 +173,23 @@
     # The folder of a model made by training/train.py. Empty means the embedded one.
     network.model: ""
 
-    # The weakest proposal that is examined. Raising it saves time and loses the most hidden fruit. (0.02 to 1)
-    network.min_proposal: 0.2
+    # The weakest proposal that is examined. Raising it saves time and loses the most hidden fruit. (0.02 to 0.99)
+    network.min_proposal: 0.25
+
+    # The most times that a proposal is examined; after two, only while its circle still moves. Fewer are faster and less steady. (1 to 8)
+    network.looks: 4
+
+    # How much the examiner's log odds count in the score, beside the proposer's. (0 to 4)
+    network.examiner_weight: 0.3
+
+    # The log odds that the overlapped pipeline takes from what is as green as a leaf. Use 0 for cultivars that ripen green. (0 to 10)
+    network.green_penalty: 1.5
+
+    # The log odds that the young pipeline takes for each factor of e by which a radius is under 16 px, or under 1.6 times min_radius if that is less. (0 to 10)
+    network.small_penalty: 2.0
+
+    # The steps of the robust fit to the rim. With 0 the circle is the examiner's, and several times less exact. (0 to 30)
+    network.fit_rounds: 7
 
     # Whether the node configures and activates itself. Turn it off where a lifecycle manager does that. (start-up only)
     autostart: true
@@ -204,7 +219,7 @@
     locate.depth_scale: 0.0
 
     # The depth camera's bias, which no averaging removes: one standard deviation, as a fraction of range. It widens the covariance. (0 to 0.2)
-    locate.depth_error: 0.002
+    locate.depth_error: 0.001
 
     # The most that the stamps of an image and its depth may differ by. Widen it only for a camera that stands still. (0 to 10 s)
     locate.depth_window: 0.02

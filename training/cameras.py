@@ -17,8 +17,8 @@ class Cameras:
         self.noise = random.normal(0, 32, (2 * side, 2 * side, 3)).clip(-127, 127).astype(np.int8)
 
     def retake(self, picture: Pixels) -> Pixels:
-        # Most frames are ordinary, so half of the pictures change only a little.
-        strength = 0.3 if self.chance(0.5) else 1.0
+        # Most frames are ordinary, so most pictures change only a little.
+        strength = 0.2 if self.chance(0.6) else 1.0
         for probability, change in (
             (0.3, self.pale),
             (0.4, self.shade),

@@ -1,7 +1,7 @@
 """The patches that the examiner learns from, and what it should say of them.
 
 Rendered fruit teaches the exact circle and mask. A photo's loose box only bounds them; there,
-two different patches of one fruit must also give the same circle.
+two different patches of one fruit must also give the same circle, even with a leaf pasted over one.
 """
 
 from dataclasses import dataclass
@@ -16,7 +16,8 @@ from networks import GREY, MASK, PATCH, REACH
 from scenes import Floats, Pixels, Scene
 
 RENDERED, PHOTOGRAPHED, FALSE = 48, 40, 48  # Fruit and false alarms in a batch; fixed, since new shapes are slow.
-BOX_SLACK = torch.tensor([0.1, 0.1, 0.1])  # How far a box may be from its fruit, in radii, at no loss.
+BOX_SLACK = 0.1  # How far a box may be from its fruit, in radii, at no loss.
+HALF_PIXEL = np.array([0, 0, 0.5])  # A level shares its corner with the view, not its first centre.
 
 
 @dataclass
@@ -24,6 +25,7 @@ class Patch:
     pixels: Pixels
     to_fruit: Floats  # 2 x 3 map from the patch, in proposed radii, to the labelled circle, in its radii.
     mask: Floats | None
+    covered: bool = False
 
 
 def cut(view: Scene, index: int | None, circle: Floats, mirror: int) -> Patch:
@@ -35,7 +37,7 @@ def cut(view: Scene, index: int | None, circle: Floats, mirror: int) -> Patch:
     level = view.picture
     while len(level) * shrink > len(view.picture):
         level = np.asarray(cv2.resize(level, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
-    to_level = (to_view + [0, 0, 0.5]) / shrink - [0, 0, 0.5]
+    to_level = (to_view + HALF_PIXEL) / shrink - HALF_PIXEL
     pixels = cv2.warpAffine(level, to_level, (PATCH, PATCH), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, borderValue=(GREY,) * 3)
     if index is None:
         return Patch(np.asarray(pixels), np.zeros((2, 3), np.float32), None)
@@ -46,6 +48,17 @@ def cut(view: Scene, index: int | None, circle: Floats, mirror: int) -> Patch:
         own = cv2.warpAffine(view.owners, to_view, (PATCH, PATCH), flags=cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP)
         mask = cv2.resize((own == index + 1).astype(np.float32), (MASK, MASK), interpolation=cv2.INTER_AREA)
     return Patch(np.asarray(pixels), to_fruit, None if mask is None else np.asarray(mask))
+
+
+def cover(random: np.random.Generator, patch: Patch, foliage: Pixels) -> None:
+    """Hide one side of a fruit. Boxes go round what is visible, so they alone would teach the circle to shrink."""
+    radius, angle = PATCH / 2 / REACH, random.uniform(0, 2 * np.pi)
+    width, length = radius * random.uniform([0.5, 1.0], [0.9, 1.8])
+    x, y = PATCH / 2 + (width + radius * random.uniform(0.05, 0.6)) * np.array([np.cos(angle), np.sin(angle)])
+    shape = np.zeros((PATCH, PATCH), np.float32)
+    cv2.ellipse(shape, ((x, y), (2 * width, 2 * length), np.degrees(angle) + random.normal(0, 20)), (1,), -1)
+    alpha = cv2.GaussianBlur(shape, (3, 3), 0.6)
+    patch.pixels, patch.covered = np.asarray(cv2.blendLinear(foliage, patch.pixels, alpha, 1 - alpha)), True
 
 
 def patches(random: np.random.Generator, views: list[Scene], false_alarms: list[tuple[int, Floats]]) -> list[Patch]:
@@ -61,9 +74,14 @@ def patches(random: np.random.Generator, views: list[Scene], false_alarms: list[
         return cut(view, index, np.array([x + dx * radius, y + dy * radius, radius * np.exp(growth)]), mirror)
 
     photographed = choose(False, PHOTOGRAPHED)
+    again = [proposed(view, i, -1) for view, i in photographed]
+    for patch, (view, _) in zip(again[::3], photographed[::3], strict=True):
+        x, y = random.integers(len(view.picture) - PATCH, size=2)
+        cover(random, patch, view.picture[y : y + PATCH, x : x + PATCH])
     return [
         *(proposed(view, i, 1) for view, i in choose(True, RENDERED)),
-        *(proposed(view, i, mirror) for mirror in (1, -1) for view, i in photographed),
+        *(proposed(view, i, 1) for view, i in photographed),
+        *again,
         *(cut(views[i], None, circle, 1) for i, circle in false_alarms),
     ]
 
@@ -77,7 +95,8 @@ def losses(verdicts: Tensor, masks: Tensor, batch: list[Patch]) -> dict[str, Ten
     centre = (to_fruit[..., :2] @ verdicts[:, 1:3, None])[..., 0] + to_fruit[..., 2]
     error = torch.cat([centre, (verdicts[:, 3] + scale.clamp(min=1e-3).log())[:, None]], 1)
     first, second = error[is_photographed].unflatten(0, (2, -1))
-    disagreement = (first - second).abs().mean(1)
+    is_covered = torch.tensor([patch.covered for patch in batch])[is_photographed][len(first) :, None]
+    disagreement = (first.detach().where(is_covered, first) - second).abs().mean(1)
 
     # A real apple is a few per cent from any circle, however well two patches agree.
     missed = torch.cat([error[is_rendered].abs().mean(1), disagreement.repeat(2) + 0.02]).detach()

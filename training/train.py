@@ -28,7 +28,7 @@ def arguments() -> argparse.Namespace:
         "--out", type=Path, required=True, help="the model's folder; a run that was stopped goes on from its checkpoint there"
     )
     parser.add_argument("--start", type=Path, help="the folder of a model to fine-tune")
-    parser.add_argument("--steps", type=int, default=36_000, help="batches to train on")
+    parser.add_argument("--steps", type=int, default=37_000, help="batches to train on")
     parser.add_argument("--scenes", type=int, default=4000, help="scenes to render")
     parser.add_argument("--box-margin", type=float, default=0.2, help="how much wider than its fruit a box is; 0 for tight boxes")
     parser.add_argument("--seed", type=int, default=1, help="seeds every random choice")

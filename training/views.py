@@ -25,14 +25,14 @@ class Views:
 
     def of_photo(self) -> Scene:
         photo = self.photos[self.random.integers(len(self.photos))]
-        low, high = (0.85, 1.2) if self.random.random() < 0.55 else (0.42, 2.0)
+        low, high = self.random.choice([(1, 1), (0.8, 1.25), (0.42, 2)], p=[0.4, 0.27, 0.33])
         radius = float(np.median(photo.circles[:, 2])) if len(photo.circles) else USUAL_RADIUS
         zoom = np.clip(radius, USUAL_RADIUS / 2, USUAL_RADIUS * 2) / radius
         view = self.cut(photo, zoom * np.exp(self.random.uniform(np.log(low), np.log(high))))
         return replace(view, picture=self.cameras.retake(view.picture))
 
     def of_rendering(self) -> Scene:
-        view = self.cut(self.rendered[self.random.integers(len(self.rendered))], self.random.uniform(0.7, 1.15))
+        view = self.cut(self.rendered[self.random.integers(len(self.rendered))], self.random.uniform(0.65, 1.15))
         assert view.owners is not None
         picture = view.picture
         if picture.shape[2] == 4:
@@ -54,7 +54,9 @@ class Views:
         if len(scene.circles) and self.random.random() < 0.6:
             centre = self.random.choice(scene.circles)[:2] + self.random.uniform(-half, half) * 0.8
         centre = centre.clip(0.85 * half, size - 0.85 * half)
-        angle = self.random.choice([0, self.random.normal(0, 0.2), self.random.uniform(0, 2 * np.pi)])
+        angle = self.random.choice([self.random.normal(0, 0.2), self.random.uniform(0, 2 * np.pi)], p=[0.7, 0.3])
+        if zoom == 1:  # Resampling blurs, and frames reach the detector without it.
+            centre, angle = centre.round(), 0
         cos, sin, mirror = np.cos(angle), np.sin(angle), self.random.choice([-1, 1])
         linear = zoom * np.array([[mirror * cos, -sin], [mirror * sin, cos]])
         move = np.c_[linear, SIDE / 2 - linear @ centre]
@@ -106,6 +108,6 @@ def warp(picture: Pixels, move: np.ndarray, zoom: float) -> Pixels:
     outside = (GREY, GREY, GREY, 255)
     if zoom > 0.6:
         return np.asarray(cv2.warpAffine(picture, move, (SIDE, SIDE), borderValue=outside))
-    doubled = 2 * move + [[0, 0, 0.5], [0, 0, 0.5]]
+    doubled = 2 * move + np.array([0, 0, 0.5])
     large = cv2.warpAffine(picture, doubled, (2 * SIDE, 2 * SIDE), borderValue=outside)
     return np.asarray(cv2.resize(large, (SIDE, SIDE), interpolation=cv2.INTER_AREA))

@@ -29,9 +29,9 @@ type fitRow struct {
 // sameFruit is the greatest error of a circle that counts as found.
 const sameFruit = 0.25
 
-// closest returns the index of the circle that is most like the truth, or -1 if none is the same fruit.
-func closest(circles []geom.Circle, truth geom.Circle) int {
-	best, least := -1, sameFruit*truth.Radius
+// closest returns the index of the circle that is most like the truth, or -1 if none is within that share of its radius.
+func closest(circles []geom.Circle, truth geom.Circle, within float64) int {
+	best, least := -1, within*truth.Radius
 	for i, c := range circles {
 		if miss := max(truth.Distance(c.X, c.Y), math.Abs(c.Radius-truth.Radius)); miss <= least {
 			best, least = i, miss
@@ -42,7 +42,7 @@ func closest(circles []geom.Circle, truth geom.Circle) int {
 
 func (r *fitRow) add(circles []geom.Circle, truth geom.Circle) {
 	centre, radius := math.Inf(1), math.Inf(1)
-	if i := closest(circles, truth); i >= 0 {
+	if i := closest(circles, truth, sameFruit); i >= 0 {
 		centre, radius = truth.Distance(circles[i].X, circles[i].Y)/truth.Radius, math.Abs(circles[i].Radius/truth.Radius-1)
 		r.found++
 	}
@@ -80,12 +80,9 @@ func (c *fitCommand) Run() error {
 		if err != nil {
 			return err
 		}
-		var circles []geom.Circle
-		for _, f := range fruits {
-			circles = append(circles, f.Circle)
-		}
+		circles := circlesOf(fruits)
 		robust.add(circles, back)
-		if i, j := closest(circles, front), closest(circles, back); j >= 0 {
+		if i, j := closest(circles, front, sameFruit), closest(circles, back, sameFruit); j >= 0 {
 			if i >= 0 && slices.Contains(fruits[j].HiddenBy, uint32(i)) {
 				ordered++
 			}

@@ -9,6 +9,7 @@ type commands struct {
 	Fit      fitCommand      `cmd:"" help:"The robust fit against the Hough transform, on the hidden apple of rendered pairs."`
 	Maps     mapsCommand     `cmd:"" help:"Colour maps for young fruit, under Otsu's threshold and the iterative one."`
 	Features featuresCommand `cmd:"" help:"HOG, LBP and GLCM as an SVM's view of a circle."`
+	Stages   stagesCommand   `cmd:"" help:"The default pipelines, and the same with each stage behind the network left out or exchanged."`
 }
 
 func main() {

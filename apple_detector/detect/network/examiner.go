@@ -14,91 +14,90 @@ import (
 const (
 	patchSide   = 48  // In pixels.
 	patchReach  = 1.6 // From the proposed centre, in proposed radii.
+	patchSize   = 3 * patchSide * patchSide
+	maskSize    = rim.MaskSide * rim.MaskSide
 	verdictSize = 5
 )
 
 // batchSize patches and their features fit in a core's own cache.
 const batchSize = 8
 
-// verdict is what the examiner says of a proposal.
+// verdict is what the examiner says of a circle.
 type verdict struct {
 	rim.Guess
-	Logit float64
+	logit     float64
+	greenness float64 // Of the fruit's own pixels: (G - R) / (G + R).
 }
 
-// examiner looks closely at a few proposals at a time. Examiners may share a session.
+// join moves the verdict halfway to a later one.
+func (v *verdict) join(later *verdict) {
+	v.Circle = geom.Circle{X: (v.X + later.X) / 2, Y: (v.Y + later.Y) / 2, Radius: (v.Radius + later.Radius) / 2}
+	v.Stddev, v.logit, v.greenness = (v.Stddev+later.Stddev)/2, (v.logit+later.logit)/2, (v.greenness+later.greenness)/2
+	v.Mask = later.Mask.Joined(&v.Mask)
+}
+
+// examiner looks closely at a few circles at a time. Examiners may share a session.
 type examiner struct {
-	session *onnx.Session
-	*batch
+	session  *onnx.Session
+	tensors  *tensors
+	verdicts [batchSize]verdict
 }
 
-// batch is an allocation of its own, since memory shown to C may hold no pointers.
-type batch struct {
-	patches  [batchSize * patchSide * patchSide * 3]byte
+// tensors is an allocation of its own, since memory shown to C may hold no pointers.
+type tensors struct {
+	patches  [batchSize * patchSize]byte
 	verdicts [batchSize * verdictSize]float32
-	masks    [batchSize * rim.MaskSide * rim.MaskSide]float32
+	masks    [batchSize * maskSize]float32
 }
 
-// examine gives a verdict on each of at most batchSize proposals.
-func (e *examiner) examine(verdicts []verdict, picture *pyramid.Pyramid, proposals []proposal) error {
-	var circles [batchSize]geom.Circle
-	for i, p := range proposals {
-		circles[i] = p.Circle
+// look returns a verdict on each of at most batchSize circles, valid until the next call.
+// The network errs differently on a mirrored patch, so the two looks together err less.
+func (e *examiner) look(picture *pyramid.Pyramid, circles []geom.Circle, mirrored bool) ([]verdict, error) {
+	t, n := e.tensors, int64(len(circles))
+	for i, c := range circles {
+		patch, around := t.patches[i*patchSize:][:patchSize], geom.Circle{X: c.X, Y: c.Y, Radius: patchReach * c.Radius}
+		picture.CutColour(patch, patchSide, around, mirrored, beyond)
+		e.verdicts[i].Mask.Around = around
 	}
-	if err := e.look(verdicts, picture, circles[:len(proposals)], false); err != nil || T("look", 2) == 0 {
-		return err
-	}
-	var second [batchSize]verdict
-	if T("look", 2) >= 2 {
-		for i := range proposals {
-			circles[i] = verdicts[i].Circle
-		}
-	}
-	if err := e.look(second[:], picture, circles[:len(proposals)], true); err != nil {
-		return err
-	}
-	for i := range proposals {
-		a, b := &verdicts[i], &second[i]
-		b.Mask.Average(&a.Mask)
-		b.Circle = geom.Circle{X: (a.X + b.X) / 2, Y: (a.Y + b.Y) / 2, Radius: (a.Radius + b.Radius) / 2}
-		b.Stddev, b.Logit = (a.Stddev+b.Stddev)/2, (a.Logit+b.Logit)/2
-		*a = *b
-	}
-	return nil
-}
-
-func (e *examiner) look(verdicts []verdict, picture *pyramid.Pyramid, circles []geom.Circle, mirrored bool) error {
-	const patchSize, maskSize = patchSide * patchSide * 3, rim.MaskSide * rim.MaskSide
-	for i, p := range circles {
-		verdicts[i].Mask.Around = geom.Circle{X: p.X, Y: p.Y, Radius: patchReach * p.Radius}
-		patch := e.patches[i*patchSize:][:patchSize]
-		picture.CutColour(patch, patchSide, verdicts[i].Mask.Around, beyond)
-		if mirrored {
-			for row := range slices.Chunk(patch, 3*patchSide) {
-				for l, r := 0, len(row)-3; l < r; l, r = l+3, r-3 {
-					*(*[3]byte)(row[l:]), *(*[3]byte)(row[r:]) = [3]byte(row[r:]), [3]byte(row[l:])
-				}
-			}
-		}
-	}
-	n := int64(len(circles))
 	err := onnx.Run(e.session,
-		onnx.Tensor[byte]{Data: e.patches[:n*patchSize], Shape: []int64{n, 1, patchSide, 3 * patchSide}},
-		onnx.Tensor[float32]{Data: e.verdicts[:n*verdictSize], Shape: []int64{n, verdictSize}},
-		onnx.Tensor[float32]{Data: e.masks[:n*maskSize], Shape: []int64{n, rim.MaskSide, rim.MaskSide}})
-	for i, p := range circles {
+		onnx.Tensor[byte]{Data: t.patches[:n*patchSize], Shape: []int64{n, 1, patchSide, 3 * patchSide}},
+		onnx.Tensor[float32]{Data: t.verdicts[:n*verdictSize], Shape: []int64{n, verdictSize}},
+		onnx.Tensor[float32]{Data: t.masks[:n*maskSize], Shape: []int64{n, rim.MaskSide, rim.MaskSide}})
+	if err != nil {
+		return nil, err
+	}
+	for i, c := range circles {
+		v, said := &e.verdicts[i], t.verdicts[i*verdictSize:]
+		logit, dx, dy, growth, logError := float64(said[0]), float64(said[1]), float64(said[2]), float64(said[3]), float64(said[4])
+		copy(v.Mask.Logits[:], t.masks[i*maskSize:])
+		v.greenness = greenness(t.patches[i*patchSize:], &v.Mask)
 		if mirrored {
-			e.verdicts[i*verdictSize+1] *= -1
-			for row := range slices.Chunk(e.masks[i*maskSize:][:maskSize], rim.MaskSide) {
+			dx = -dx
+			for row := range slices.Chunk(v.Mask.Logits[:], rim.MaskSide) {
 				slices.Reverse(row)
 			}
 		}
-		value := func(k int) float64 { return float64(e.verdicts[i*verdictSize+k]) }
-		v := &verdicts[i]
-		v.Logit = value(0)
-		v.Circle = geom.Circle{X: p.X + p.Radius*value(1), Y: p.Y + p.Radius*value(2), Radius: p.Radius * math.Exp(value(3))}
-		v.Stddev = math.Sqrt2 * v.Radius * math.Exp(value(4)) // Of a Laplace distribution with that mean error.
-		copy(v.Mask.Logits[:], e.masks[i*maskSize:])
+		v.logit, v.Circle = logit, geom.Circle{X: c.X + c.Radius*dx, Y: c.Y + c.Radius*dy, Radius: c.Radius * math.Exp(growth)}
+		v.Stddev = math.Sqrt2 * v.Radius * math.Exp(logError) // Of a Laplace distribution with that mean error.
+		// A circle outside its patch is no answer. Nor is NaN, which a grower's model may give.
+		if sound := max(math.Abs(dx), math.Abs(dy), math.Abs(growth)) < patchReach && v.Stddev < c.Radius*patchReach; !sound {
+			v.Circle, v.logit = c, math.Inf(-1)
+		}
 	}
-	return err
+	return e.verdicts[:n], nil
+}
+
+func greenness(patch []byte, mask *rim.Mask) float64 {
+	const (
+		stride = patchSide / rim.MaskSide
+		noise  = 10 // Levels; the colour of what is nearly black means little.
+	)
+	difference, sum := 0, 1
+	for i, logit := range &mask.Logits {
+		if logit > 0 {
+			pixel := patch[3*stride*(i/rim.MaskSide*patchSide+i%rim.MaskSide):]
+			difference, sum = difference+int(pixel[1])-int(pixel[2]), sum+int(pixel[1])+int(pixel[2])+noise
+		}
+	}
+	return float64(difference) / float64(sum)
 }

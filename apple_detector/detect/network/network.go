@@ -4,11 +4,9 @@
 package network
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -17,30 +15,27 @@ import (
 	"orchard/apple_detector/detect/stage"
 	"orchard/apple_detector/frame"
 	"orchard/apple_detector/fruit"
+	"orchard/apple_detector/geom"
 	"orchard/apple_detector/settings"
 	"orchard/apple_detector/vision/pyramid"
 )
 
 var T = rim.T
 
-// Detector is the pipeline with network proposals.
+// Where fruit under leastRadius is wanted, the picture is enlarged until the smallest has enlargedRadius.
+const leastRadius, enlargedRadius = 10, 12
+
+// Detector is both pipelines with network proposals.
 type Detector struct {
 	settings settings.Detect
 	proposer proposer
 	workers  []worker
 
-	pyramid   pyramid.Pyramid
-	proposals []proposal
-	verdicts  []verdict
+	pyramid    pyramid.Pyramid
+	candidates []candidate
 }
 
-// worker holds what one thread needs to turn proposals into fruit.
-type worker struct {
-	examiner
-	rim.Measurer
-}
-
-// New loads the model.
+// New loads the model, and tries it.
 func New(s settings.Detect) (_ *Detector, err error) {
 	defer func() {
 		if err != nil && s.Network.Model != "" {
@@ -59,15 +54,28 @@ func New(s settings.Detect) (_ *Detector, err error) {
 	d := &Detector{settings: s, workers: make([]worker, s.Threads)}
 	d.proposer = proposer{session: proposing, minLogit: float32(math.Log(s.Network.MinProposal / (1 - s.Network.MinProposal)))}
 	for i := range d.workers {
-		d.workers[i].examiner = examiner{examining, new(batch)}
+		d.workers[i].examiner = examiner{session: examining, tensors: new(tensors)}
+	}
+	if err := d.try(); err != nil {
+		d.Close()
+		return nil, fmt.Errorf("the networks do not run as they should: %w", err)
 	}
 	return d, nil
+}
+
+// try runs both networks once, so that a model of other shapes is refused now, and not at every frame.
+func (d *Detector) try() error {
+	if err := d.propose(frame.NewImage(2*block, block)); err != nil {
+		return err
+	}
+	_, err := d.workers[0].examiner.look(&d.pyramid, []geom.Circle{{Radius: cell}}, false)
+	return err
 }
 
 // Close frees the networks.
 func (d *Detector) Close() {
 	d.proposer.session.Close()
-	d.workers[0].session.Close()
+	d.workers[0].examiner.session.Close()
 }
 
 // Detect returns the fruit, best score first.
@@ -75,8 +83,7 @@ func (d *Detector) Detect(picture frame.Image, watch stage.Watcher) ([]fruit.Fru
 	if err := d.propose(picture); err != nil {
 		return nil, err
 	}
-	candidates, err := d.measure()
-	if err != nil {
+	if err := d.judge(); err != nil {
 		return nil, err
 	}
 	if watch != nil {
@@ -84,101 +91,68 @@ func (d *Detector) Detect(picture frame.Image, watch stage.Watcher) ([]fruit.Fru
 			return nil, err
 		}
 	}
-	kept := d.choose(candidates)
-	fruits := make([]fruit.Fruit, len(kept))
-	for n, i := range kept {
-		fruits[n] = candidates[i]
-	}
-	relate.Fruits(fruits, picture.Width, picture.Height, func(n int, x, y float64) bool {
-		return d.verdicts[kept[n]].Mask.Logit(x, y) > 0
-	})
-	if T("debug", 0) > 0 {
-		for n, i := range kept {
-			fruits[n].XStddev, fruits[n].YStddev = d.proposals[i].Logit, d.verdicts[i].Logit
+	var found []*candidate
+	for i := range d.candidates {
+		if c := &d.candidates[i]; c.fruit.Radius >= d.settings.MinRadius && c.fruit.Radius <= d.settings.MaxRadius {
+			found = append(found, c)
 		}
 	}
+	found = distinctFruit(found)
+	fruits := make([]fruit.Fruit, min(len(found), d.settings.MaxFruit))
+	for i := range fruits {
+		fruits[i] = found[i].fruit
+	}
+	relate.Fruits(fruits, picture.Width, picture.Height, func(i int, x, y float64) bool {
+		return found[i].verdict.Mask.Logit(x, y) > 0
+	})
 	return fruits, nil
 }
 
-// propose builds the pyramid and lists the proposals, surest first.
-func (d *Detector) propose(picture frame.Image) (err error) {
-	if err := d.pyramid.Build(picture, 0); err != nil {
+// propose builds the pyramid, and makes a candidate of each proposal.
+func (d *Detector) propose(picture frame.Image) error {
+	longSide := 0 // The picture's own.
+	if d.settings.MinRadius < leastRadius {
+		room := math.Sqrt(frame.MaxPixels / float64(max(1, picture.Width*picture.Height)))
+		longSide = int(float64(max(picture.Width, picture.Height)) * max(1, min(enlargedRadius/d.settings.MinRadius, room)))
+	}
+	if err := d.pyramid.Build(picture, longSide); err != nil {
 		return err
 	}
-	d.proposals = d.proposals[:0]
-	for _, s := range searches(d.settings.MinRadius, d.settings.MaxRadius) {
-		if s.level >= len(d.pyramid.Levels) {
-			break
-		}
-		if d.proposals, err = d.proposer.propose(d.proposals, &d.pyramid.Levels[s.level], s); err != nil {
-			return err
-		}
-	}
-	slices.SortStableFunc(d.proposals, func(a, b proposal) int { return cmp.Compare(b.Logit, a.Logit) })
+	proposals, err := d.proposer.propose(&d.pyramid, d.settings.MinRadius, d.settings.MaxRadius)
+	proposals = distinctProposals(proposals)
 	const proposalsPerFruit = 4 // Bounds the time that a frame can take.
-	d.proposals = d.proposals[:min(len(d.proposals), proposalsPerFruit*d.settings.MaxFruit)]
-	return nil
+	d.candidates = resized(d.candidates, min(len(proposals), proposalsPerFruit*max(d.settings.MaxFruit, batchSize)))
+	for i := range d.candidates {
+		d.candidates[i].proposal, d.candidates[i].fruit = proposals[i], fruit.Fruit{}
+	}
+	return err
 }
 
-// measure examines each proposal, and measures those that score well enough. The others are left zero.
-func (d *Detector) measure() ([]fruit.Fruit, error) {
-	count := len(d.proposals)
-	d.verdicts = resized(d.verdicts, count)
-	candidates, failures := make([]fruit.Fruit, count), make([]error, len(d.workers))
-	size := max(1, min(batchSize, (count+len(d.workers)-1)/len(d.workers)))
+// judge shares the candidates among the workers, a batch at a time.
+func (d *Detector) judge() error {
+	count := len(d.candidates)
+	size := min(batchSize, 1+count/(2*len(d.workers))) // Small enough that the workers end together.
+	failures := make([]error, len(d.workers))
 	var taken atomic.Int64
-	work := func(w *worker) error {
-		for {
+	work := func(n int) {
+		defer func() {
+			if cause := recover(); cause != nil { // The caller could not catch another goroutine's.
+				failures[n] = fmt.Errorf("judging a proposal: %v", cause)
+			}
+		}()
+		for failures[n] == nil {
 			first := int(taken.Add(int64(size))) - size
 			if first >= count {
-				return nil
+				return
 			}
-			end := min(first+size, count)
-			if err := w.examine(d.verdicts[first:end], &d.pyramid, d.proposals[first:end]); err != nil {
-				return err
-			}
-			for i := first; i < end; i++ {
-				if s := d.score(i); s >= d.settings.MinScore {
-					candidates[i] = w.Measure(&d.pyramid, &d.verdicts[i].Guess)
-					candidates[i].Score = s
-				}
-			}
+			failures[n] = d.workers[n].judge(d.candidates[first:min(first+size, count)], &d.pyramid, &d.settings)
 		}
 	}
-	var group sync.WaitGroup
-	for n := 1; n < len(d.workers) && n*size < count; n++ {
-		group.Go(func() { failures[n] = work(&d.workers[n]) })
+	var others sync.WaitGroup
+	for n := 1; n < min(len(d.workers), count); n++ {
+		others.Go(func() { work(n) })
 	}
-	failures[0] = work(&d.workers[0])
-	group.Wait()
-	return candidates, errors.Join(failures...)
-}
-
-// score joins the two networks' opinions, which err in different places.
-func (d *Detector) score(i int) float64 {
-	return sigmoid(T("wp", 1)*d.proposals[i].Logit + T("we", 0.3)*d.verdicts[i].Logit + T("bias", 0))
-}
-
-// choose returns the indices of the candidates to report, best first, one for each fruit.
-func (d *Detector) choose(candidates []fruit.Fruit) []int {
-	var order, kept []int
-	for i, c := range candidates {
-		if c.Radius >= d.settings.MinRadius && c.Radius <= d.settings.MaxRadius {
-			order = append(order, i)
-		}
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(candidates[b].Score, candidates[a].Score) })
-	for _, i := range order {
-		var near []*rim.Mask
-		same := false
-		for _, k := range kept {
-			if a, b := candidates[i].Circle, candidates[k].Circle; a.Distance(b.X, b.Y) < a.Radius+b.Radius {
-				near, same = append(near, &d.verdicts[k].Mask), same || a.IoU(b) > T("iou", 0.6)
-			}
-		}
-		if len(kept) < d.settings.MaxFruit && !same && (near == nil || d.verdicts[i].Mask.SharedWith(near) < T("shared", 0.5)) {
-			kept = append(kept, i)
-		}
-	}
-	return kept
+	work(0)
+	others.Wait()
+	return errors.Join(failures...)
 }

@@ -26,28 +26,7 @@ const (
 // proposal is a place that may be a fruit.
 type proposal struct {
 	geom.Circle
-	Logit float64
-}
-
-// search is one run of the proposer: a level of the pyramid, and the radii taken from it, in its pixels.
-type search struct {
-	level             int
-	smallest, largest float64
-}
-
-// searches covers the radii from smallest to largest, in input pixels. The
-// proposer knows radii of 8 to 80 px, so a few levels serve, and all but the first are cheap.
-func searches(smallest, largest float64) []search {
-	slack := T("slack", 1.2) // A proposal's radius is rough.
-	first := max(0, int(math.Log2(smallest/T("first", 12))))
-	all := []search{{first, smallest / slack / float64(int(1)<<first), T("hi", 80)}}
-	for level := first + int(T("second", 2)); T("reach", 56)*float64(int(1)<<all[len(all)-1].level) < largest; level++ {
-		all = append(all, search{level, T("lo", 11), T("hi", 80)})
-	}
-	for i := range all {
-		all[i].largest = min(all[i].largest, largest*slack/float64(int(1)<<all[i].level))
-	}
-	return all
+	logit float64
 }
 
 // proposer finds the places that look like fruit.
@@ -59,8 +38,30 @@ type proposer struct {
 	cells  []float32
 }
 
-// propose appends what one search finds, in input pixels.
-func (p *proposer) propose(found []proposal, level *pyramid.Level, s search) ([]proposal, error) {
+// propose returns the proposals with radii from about smallest to about largest, in input pixels.
+// The network knows radii of 8 to 80 px, so it runs on each level of the pyramid that the range needs.
+func (p *proposer) propose(picture *pyramid.Pyramid, smallest, largest float64) (found []proposal, err error) {
+	const (
+		slack       = 1.2    // A proposal's radius is rough.
+		least, most = 12, 40 // The radii that it finds best, in pixels of a level.
+	)
+	lowest := smallest / slack
+	for i := range picture.Levels {
+		level := &picture.Levels[i]
+		if i+1 < len(picture.Levels) && smallest*picture.Levels[i+1].Scale() >= least {
+			continue
+		}
+		if found, err = p.search(found, level, lowest, min(largest*slack, T("hi", 80)/level.Scale())); err != nil || most/level.Scale() >= largest {
+			break
+		}
+		// What is small on the next level was seen better on this one.
+		lowest = max(lowest, 2*T("lo", 16)/level.Scale())
+	}
+	return found, err
+}
+
+// search appends what one level shows of radii from smallest to largest.
+func (p *proposer) search(found []proposal, level *pyramid.Level, smallest, largest float64) ([]proposal, error) {
 	rows := roundUp(level.Height)
 	if width := roundUp(level.Width); rows*width > bandPixels {
 		bands := (rows*width + bandPixels - 1) / bandPixels
@@ -78,9 +79,10 @@ func (p *proposer) propose(found []proposal, level *pyramid.Level, s search) ([]
 				if logit < p.minLogit {
 					continue
 				}
-				if c, isPeak := cells.peak(column, row); isPeak && c.Radius >= s.smallest && c.Radius <= s.largest {
-					c.Y += float64(first)
-					found = append(found, proposal{level.ToInput(c), float64(logit)})
+				c, isPeak := cells.peak(column, row)
+				c.Y += float64(first)
+				if c = level.ToInput(c); isPeak && c.Radius >= smallest && c.Radius <= largest {
+					found = append(found, proposal{c, float64(logit)})
 				}
 			}
 		}

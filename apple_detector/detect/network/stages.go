@@ -11,11 +11,12 @@ import (
 func (d *Detector) show(watch stage.Watcher, picture frame.Image) error {
 	var proposed, examined []fruit.Fruit
 	masks := frame.NewImage(picture.Width, picture.Height)
-	for i, p := range d.proposals {
-		proposed = append(proposed, fruit.Fruit{Circle: p.Circle, Score: sigmoid(p.Logit)})
-		if v := &d.verdicts[i]; d.score(i) >= d.settings.MinScore {
-			examined = append(examined, fruit.Fruit{Circle: v.Circle, Score: d.score(i)})
-			copyOwnPixels(masks, picture, v)
+	for i := range d.candidates {
+		c := &d.candidates[i]
+		proposed = append(proposed, fruit.Fruit{Circle: c.proposal.Circle, Score: sigmoid(c.proposal.logit)})
+		if c.fruit.Score > 0 {
+			examined = append(examined, fruit.Fruit{Circle: c.verdict.Circle, Score: c.fruit.Score})
+			copyOwnPixels(masks, picture, &c.verdict)
 		}
 	}
 	if err := showCircles(watch, "proposals", picture.Clone(), proposed); err != nil {

@@ -9,6 +9,8 @@ import (
 // MaskSide is the number of cells a side of a Mask.
 const MaskSide = 24
 
+const middle = (MaskSide - 1) / 2.0
+
 // Mask says which pixels show one fruit, and not its neighbour, a leaf or the background.
 type Mask struct {
 	Around geom.Circle // The mask covers the square around it.
@@ -19,7 +21,7 @@ type Mask struct {
 func (m *Mask) Logit(x, y float64) float64 {
 	const surelyNot = -10
 	cells := MaskSide / 2 / m.Around.Radius
-	u, v := (x-m.Around.X)*cells+(MaskSide-1)/2.0, (y-m.Around.Y)*cells+(MaskSide-1)/2.0
+	u, v := (x-m.Around.X)*cells+middle, (y-m.Around.Y)*cells+middle
 	if inside := u >= 0 && v >= 0 && u < MaskSide-1 && v < MaskSide-1; !inside {
 		return surelyNot
 	}
@@ -30,27 +32,31 @@ func (m *Mask) Logit(x, y float64) float64 {
 	return float64(upper + down*(lower-upper))
 }
 
-// SharedWith returns the part of this mask's fruit that the other claims too.
-func (m *Mask) SharedWith(others []*Mask) float64 {
+// centre returns the position in the input of a cell's centre.
+func (m *Mask) centre(cell int) (x, y float64) {
 	step := 2 * m.Around.Radius / MaskSide
+	return m.Around.X + (float64(cell%MaskSide)-middle)*step, m.Around.Y + (float64(cell/MaskSide)-middle)*step
+}
+
+// Joined returns the mean of this opinion of a fruit and another, on this one's cells.
+func (m *Mask) Joined(other *Mask) Mask {
+	joined := Mask{Around: m.Around}
+	for i, logit := range &m.Logits {
+		joined.Logits[i] = (logit + float32(other.Logit(m.centre(i)))) / 2
+	}
+	return joined
+}
+
+// SharedWith returns the part of this mask's fruit that the others claim too.
+func (m *Mask) SharedWith(others []*Mask) float64 {
 	own, shared := 0, 0
 	for i, logit := range &m.Logits {
 		if logit > 0 {
 			own++
-			if slices.ContainsFunc(others, func(other *Mask) bool {
-				return other.Logit(m.Around.X+(float64(i%MaskSide)-(MaskSide-1)/2.0)*step, m.Around.Y+(float64(i/MaskSide)-(MaskSide-1)/2.0)*step) > 0
-			}) {
+			if slices.ContainsFunc(others, func(other *Mask) bool { return other.Logit(m.centre(i)) > 0 }) {
 				shared++
 			}
 		}
 	}
 	return float64(shared) / float64(max(1, own))
-}
-
-// Average joins another opinion of the same fruit to this one.
-func (m *Mask) Average(other *Mask) {
-	step := 2 * m.Around.Radius / MaskSide
-	for i := range &m.Logits {
-		m.Logits[i] = (m.Logits[i] + float32(other.Logit(m.Around.X+(float64(i%MaskSide)-(MaskSide-1)/2.0)*step, m.Around.Y+(float64(i/MaskSide)-(MaskSide-1)/2.0)*step))) / 2
-	}
 }

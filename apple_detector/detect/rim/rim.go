@@ -27,13 +27,13 @@ type Measurer struct {
 
 // Measure returns the fruit's circle, its uncertainty and its contour. The less
 // of the rim is seen, the nearer the circle stays to the guess, and to its uncertainty.
-func (m *Measurer) Measure(picture *pyramid.Pyramid, guess *Guess) fruit.Fruit {
+func (m *Measurer) Measure(picture *pyramid.Pyramid, guess *Guess, rounds int) fruit.Fruit {
 	m.edges = findEdges(m.edges[:0], picture.Showing(guess.Circle, T("level", 32)), guess)
 	prior := guess.Stddev * T("prior", 1)
 	variance := prior * prior
 	fit := circlefit.Fit{Circle: guess.Circle, Covariance: [3][3]float64{{variance}, {0, variance}, {0, 0, variance}}}
 	tolerance := max(T("tol0", 0.06)*guess.Radius, T("tolk", 1.5)*guess.Stddev)
-	for range int(T("rounds", 7)) {
+	for range rounds {
 		m.weigh(fit.Circle, tolerance)
 		m.fitter.Iterations, m.fitter.MinClip, m.fitter.MaxClip = 1, T("clip", 3)*tolerance, T("clip", 3)*tolerance
 		next, ok := m.fitter.Fit(m.points, fit.Circle)
@@ -46,11 +46,13 @@ func (m *Measurer) Measure(picture *pyramid.Pyramid, guess *Guess) fruit.Fruit {
 		}
 		floor := T("floor", 0.003) * guess.Radius
 		fit = next.WithPrior(guess.Circle, prior, T("inflate", 2)*float64(next.Inliers)/support*math.Pow(rays/support, T("pow", 1))*(1+floor*floor/(next.Residual*next.Residual+1e-12)))
-		tolerance = min(tolerance, max(T("shrink", 1.5)*next.Residual, T("tolmin", 0.01)*guess.Radius, T("tolpx", 0.25)))
+		tolerance = min(tolerance, max(T("shrink", 1.75)*next.Residual, T("tolmin", 0.01)*guess.Radius, T("tolpx", 0.25)))
 	}
+	doubt := T("doubt", 0.2) * (guess.Distance(fit.X, fit.Y) + math.Abs(fit.Radius-guess.Radius))
+	px := T("px", 0.05)
+	stddev := func(i int) float64 { return math.Sqrt(fit.Covariance[i][i] + doubt*doubt + px*px) }
 	return fruit.Fruit{
-		Circle:  fit.Circle,
-		XStddev: math.Sqrt(fit.Covariance[0][0]), YStddev: math.Sqrt(fit.Covariance[1][1]), RadiusStddev: math.Sqrt(fit.Covariance[2][2]),
+		Circle: fit.Circle, XStddev: stddev(0), YStddev: stddev(1), RadiusStddev: stddev(2),
 		Contour: m.contour(fit.Circle, 2*tolerance),
 	}
 }

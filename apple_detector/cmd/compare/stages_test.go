@@ -1,0 +1,43 @@
+package main
+
+import (
+	"os"
+	"testing"
+)
+
+func TestRenderedFruitIsMeasuredExactly(t *testing.T) {
+	e, err := variant{}.onRenderings("", renderings(4))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if max(e.centres.at(0.5), e.radii.at(0.5)) > 0.01 || max(e.centres.at(0.9), e.radii.at(0.9)) > 0.04 {
+		t.Errorf("centres err by %v and radii by %v, want at most 1 / 4%%", e.centres, e.radii)
+	}
+	if e.found.value() < 0.9 || e.ordered.value() < 0.95 || e.honest.value() < 0.9 {
+		t.Errorf("found %v, in the right order %v, within the stated uncertainty %v", e.found, e.ordered, e.honest)
+	}
+}
+
+// The bounds are a little under what the embedded model gives; docs/accuracy.md has the figures.
+func TestRealPhotosDoNotGetWorse(t *testing.T) {
+	for _, set := range []struct {
+		name    string
+		isYoung bool
+		f1      float64
+	}{{"green", true, 0.88}, {"ripe", false, 0.91}, {"fuji", false, 0.72}} {
+		path := "../../../../shared/data/" + set.name + "/val"
+		if _, err := os.Stat(path); err != nil {
+			t.Skipf("the labelled photos are not there: %v", err)
+		}
+		point, s, err := variant{}.onPhotos("", set.isYoung, path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if point.F1 < set.f1 {
+			t.Errorf("%s: F1 is %.3f, want at least %g", set.name, point.F1, set.f1)
+		}
+		if set.name != "fuji" && (s.centres.at(0.5) > 0.02 || s.centres.at(0.9) > 0.11 || s.found.value() < 0.88) {
+			t.Errorf("%s: between copies, centres move by %v and %v of the fruit is in both", set.name, s.centres, s.found)
+		}
+	}
+}
