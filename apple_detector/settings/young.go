@@ -31,7 +31,7 @@ type Young struct {
 	Sensitivity     float64 `name:"sensitivity" default:"0.88" range:"0,1" help:"Hough peaks above one minus this are candidates. Raising it finds more hidden fruit, slowly."`
 
 	ColourCheck   bool    `name:"colour_check" default:"true" help:"Let a second SVM, on colour and smoothness, screen the candidates and share in the score."`
-	ColourMargin  float64 `name:"colour_margin" default:"0.3" range:"0,10" help:"How far on the wrong side of that SVM a candidate may be. Raising it trades time for fruit."`
+	ColourMargin  float64 `name:"colour_margin" default:"0.6" range:"0,10" help:"How far on the wrong side of that SVM a candidate may be. Raising it trades time for fruit."`
 	MaxCandidates int     `name:"max_candidates" default:"1000" range:"1,20000" unit:"per megapixel" help:"The most candidates that HOG describes, which bounds the time. A smaller picture counts as half a megapixel."`
 	Model         string  `name:"model" default:"" help:"A file made by apple_detector train, to replace the embedded SVMs."`
 	Refit         bool    `name:"refit" default:"true" help:"Report the robust fit to each fruit's rim, instead of the Hough circle."`

@@ -24,8 +24,15 @@ func (t *trainer) renderScenes() {
 	for i := range t.Scenes {
 		orchard := render.Orchard{Width: side, Height: side, MinRadius: 14, MaxRadius: 45, Kind: render.KindYoung, Leaves: 1, Clutter: i%3 == 0}
 		plan := orchard.Scene(t.random.Uint64())
-		if i%4 == 0 {
+		if i%2 == 1 { // Bare fruit, before a blur or before leaves of its own size.
+			plan.Things = slices.DeleteFunc(plan.Things, func(thing render.Thing) bool {
+				_, isFruit := thing.(render.Fruit)
+				return !isFruit
+			})
 			plan.Backdrop.LeafLength = 0
+			if i%4 == 1 {
+				plan.Backdrop.LeafLength, plan.Backdrop.Blur = 45*t.factor(1.5), 0
+			}
 		}
 		picture := plan.Render()
 		s := scene{picture: picture.Image}

@@ -81,12 +81,12 @@ func (t *trainer) alter(picture frame.Image, boxes []labels.Label) (frame.Image,
 	if err != nil {
 		return altered, err
 	}
-	defer source.Close() //nolint:errcheck // It cannot fail.
+	defer source.Close()
 	target, err := altered.Mat()
 	if err != nil {
 		return altered, err
 	}
-	defer target.Close() //nolint:errcheck // It cannot fail.
+	defer target.Close()
 	gocv.Resize(source, &target, image.Pt(altered.Width, altered.Height), 0, 0, gocv.InterpolationLinear)
 	runtime.KeepAlive(picture.Pix)
 	mirror, width := t.random.IntN(2) == 0, float64(altered.Width)
