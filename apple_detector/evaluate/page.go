@@ -130,7 +130,7 @@ func thumbnail(photo frame.Image, square labels.Box) (template.URL, error) {
 	}
 	var file bytes.Buffer
 	err := jpeg.Encode(&file, picture, &jpeg.Options{Quality: 85})
-	return template.URL("data:image/jpeg;base64," + base64.StdEncoding.EncodeToString(file.Bytes())), err //nolint:gosec // It is base64 alone.
+	return template.URL("data:image/jpeg;base64," + base64.StdEncoding.EncodeToString(file.Bytes())), err // It is base64 alone.
 }
 
 // polyline returns SVG points of recall and precision, less those too close to see.

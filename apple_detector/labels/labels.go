@@ -155,7 +155,7 @@ func readText(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close() //nolint:errcheck // It is only read.
+	defer file.Close()
 	if info, err := file.Stat(); err == nil && info.Size() > MaxFileBytes {
 		return nil, fmt.Errorf("%s is larger than the limit of %d bytes", path, MaxFileBytes)
 	}

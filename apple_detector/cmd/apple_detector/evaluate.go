@@ -98,7 +98,7 @@ func evaluatePhotos(photos []labels.Photo, s settings.Settings, out *output) (*e
 		return nil
 	}
 	out.progress = newProgress(len(photos), "evaluating")
-	defer out.progress.Close() //nolint:errcheck // It only draws.
+	defer out.progress.Close()
 	for _, photo := range photos {
 		if err := add(photo); err != nil {
 			out.fail(err)

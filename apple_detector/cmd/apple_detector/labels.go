@@ -34,7 +34,7 @@ func (c *labelsCommand) Run(ctx *kong.Context) error {
 		return err
 	}
 	progress := newProgress(len(photos), "reading")
-	defer progress.Close() //nolint:errcheck // It only draws.
+	defer progress.Close()
 	var decoder frame.Decoder
 	for _, photo := range photos {
 		_, read, err := photo.Read(&decoder)

@@ -121,7 +121,7 @@ func regionsOf(bounds image.Rectangle, boxes []labels.Label) *image.Gray {
 
 func otsu(grey *image.Gray) float64 {
 	source, binary := mask.Mask{Pix: grey.Pix, Width: grey.Rect.Dx(), Height: grey.Rect.Dy()}.Mat(), gocv.NewMat()
-	defer source.Close() //nolint:errcheck // It cannot fail.
-	defer binary.Close() //nolint:errcheck // It cannot fail.
+	defer source.Close()
+	defer binary.Close()
 	return float64(gocv.Threshold(source, &binary, 0, mask.On, gocv.ThresholdOtsu))
 }

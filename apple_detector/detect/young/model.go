@@ -63,7 +63,7 @@ func LoadModel(path string) (*Model, error) {
 	if err != nil {
 		return nil, fmt.Errorf("young.model: %w", err)
 	}
-	defer file.Close() //nolint:errcheck // It is only read.
+	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(file, maxModelBytes))
 	if err != nil {
 		return nil, fmt.Errorf("young.model: %w", err)

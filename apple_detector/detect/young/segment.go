@@ -44,7 +44,7 @@ func (g *segmenter) segment(picture frame.Image, s settings.Young, watch stage.W
 
 	if s.HoughInput == settings.HoughOnMask { // A staircase's gradients point in too few directions to meet.
 		mat := m.Mat()
-		defer mat.Close() //nolint:errcheck // It cannot fail.
+		defer mat.Close()
 		gocv.GaussianBlur(mat, &mat, image.Pt(7, 7), 1.5, 1.5, gocv.BorderReplicate)
 	}
 }

@@ -18,7 +18,7 @@ func showGrey(watch stage.Watcher, name string, picture *image.Gray) {
 		return
 	}
 	mat := mask.Mask{Pix: picture.Pix, Width: picture.Rect.Dx(), Height: picture.Rect.Dy()}.Mat()
-	defer mat.Close() //nolint:errcheck // It cannot fail.
+	defer mat.Close()
 	watch(name, mat)
 }
 
@@ -32,7 +32,7 @@ func showCircles(watch stage.Watcher, name string, picture frame.Image, n int, c
 	if err != nil {
 		return // Only an empty picture has no Mat.
 	}
-	defer mat.Close() //nolint:errcheck // It cannot fail.
+	defer mat.Close()
 	for i := range n {
 		c := circle(i)
 		gocv.Circle(&mat, image.Pt(int(c.X+0.5), int(c.Y+0.5)), int(c.Radius+0.5), color.RGBA{R: 255, B: 255}, 1)
