@@ -19,14 +19,14 @@ type candidate struct {
 
 // logOdds joins the two networks' opinions, which err in different places, and what the pipeline knows of its fruit.
 func (c *candidate) logOdds(s *settings.Detect) float64 {
-	const (
-		ripest, greenest = -0.02, 0.06 // The greenness between which ripe fruit gives way to leaves.
-		clear            = 1.6         // Green fruit shows enough shape from this many times the least radius.
-	)
-	odds := c.proposal.logit + s.Network.ExaminerWeight*c.verdict.logit + T("bias", 0)
+	odds := c.proposal.logit + s.Network.ExaminerWeight*c.verdict.logit
 	if s.Pipeline == settings.PipelineYoung {
-		return odds + T("ybias", 0.3) + s.Network.SmallPenalty*min(0, math.Log(c.verdict.Radius/(clear*min(s.MinRadius, leastRadius))))
+		// Only shape tells green fruit from leaves: the networks are less sure of it, and need more pixels.
+		const allowance = 0.3
+		clearRadius := 1.6 * min(s.MinRadius, leastRadius)
+		return odds + allowance + s.Network.SmallPenalty*min(0, math.Log(c.verdict.Radius/clearRadius))
 	}
+	const ripest, greenest = -0.02, 0.06 // The greenness between which ripe fruit gives way to leaves.
 	return odds - s.Network.GreenPenalty*max(0, min(1, (c.verdict.greenness-ripest)/(greenest-ripest)))
 }
 
@@ -54,8 +54,10 @@ func (w *worker) judge(candidates []candidate, picture *pyramid.Pyramid, s *sett
 // examine looks at each candidate, and then again from the circle that the looks so far
 // gave, so that where the proposal happened to fall is forgotten.
 func (w *worker) examine(candidates []candidate, picture *pyramid.Pyramid, s *settings.Detect) error {
-	hopeless := T("hopeless", 0.7) // Log odds below min_score that another look seldom makes up.
-	settled := T("settled", 0.05)  // In radii.
+	const (
+		hopeless = 0.7  // Log odds below min_score that another look seldom makes up.
+		settled  = 0.05 // In radii.
+	)
 	open, circles := make([]*candidate, 0, batchSize), make([]geom.Circle, 0, batchSize)
 	for i := range candidates {
 		open, circles = append(open, &candidates[i]), append(circles, candidates[i].proposal.Circle)

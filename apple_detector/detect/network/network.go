@@ -11,7 +11,6 @@ import (
 	"sync/atomic"
 
 	"orchard/apple_detector/detect/relate"
-	"orchard/apple_detector/detect/rim"
 	"orchard/apple_detector/detect/stage"
 	"orchard/apple_detector/frame"
 	"orchard/apple_detector/fruit"
@@ -19,8 +18,6 @@ import (
 	"orchard/apple_detector/settings"
 	"orchard/apple_detector/vision/pyramid"
 )
-
-var T = rim.T
 
 // Where fruit under leastRadius is wanted, the picture is enlarged until the smallest has enlargedRadius.
 const leastRadius, enlargedRadius = 10, 12

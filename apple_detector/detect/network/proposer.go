@@ -42,8 +42,10 @@ type proposer struct {
 // The network knows radii of 8 to 80 px, so it runs on each level of the pyramid that the range needs.
 func (p *proposer) propose(picture *pyramid.Pyramid, smallest, largest float64) (found []proposal, err error) {
 	const (
-		slack       = 1.2    // A proposal's radius is rough.
-		least, most = 12, 40 // The radii that it finds best, in pixels of a level.
+		slack = 1.2 // A proposal's radius is rough.
+		// Radii in pixels of a level. The first level shows the smallest fruit at least, and the
+		// last the largest at most. Any level finds up to known, and a later one from fresh.
+		least, fresh, most, known = 12, 16, 40, 80
 	)
 	lowest := smallest / slack
 	for i := range picture.Levels {
@@ -51,11 +53,10 @@ func (p *proposer) propose(picture *pyramid.Pyramid, smallest, largest float64) 
 		if i+1 < len(picture.Levels) && smallest*picture.Levels[i+1].Scale() >= least {
 			continue
 		}
-		if found, err = p.search(found, level, lowest, min(largest*slack, T("hi", 80)/level.Scale())); err != nil || most/level.Scale() >= largest {
+		if found, err = p.search(found, level, lowest, min(largest*slack, known/level.Scale())); err != nil || most/level.Scale() >= largest {
 			break
 		}
-		// What is small on the next level was seen better on this one.
-		lowest = max(lowest, 2*T("lo", 16)/level.Scale())
+		lowest = max(lowest, 2*fresh/level.Scale())
 	}
 	return found, err
 }

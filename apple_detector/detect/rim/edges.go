@@ -12,12 +12,14 @@ const (
 	maxSamples = 32 // Along one ray.
 )
 
-var directions = func() (d [rays]struct{ x, y float64 }) {
+var directions = func() (d [rays]direction) {
 	for i := range d {
 		d[i].y, d[i].x = math.Sincos((float64(i) + 0.5) * 2 * math.Pi / rays)
 	}
 	return d
 }()
+
+type direction struct{ x, y float64 }
 
 // edge is a place on a ray where the fruit may end, in input pixels.
 type edge struct {
@@ -28,21 +30,20 @@ type edge struct {
 
 // findEdges appends, ray by ray, the sub-pixel peaks of colour gradient near the guessed rim.
 func findEdges(edges []edge, level *pyramid.Level, guess *Guess) []edge {
+	const (
+		finestStep  = 0.7 // Pixels.
+		leastWeight = 0.01
+	)
 	c := level.FromInput(guess.Circle)
-	reach := max(2.5, min(T("reachmax", 0.24), T("reach0", 0.1)+T("reachk", 2)*guess.Stddev/guess.Radius)*c.Radius)
-	step := max(T("step", 0.7), 2*reach/(maxSamples-5))
+	reach := max(2.5, min(0.24, 0.1+2*guess.Stddev/guess.Radius)*c.Radius)
+	step := max(finestStep, 2*reach/(maxSamples-5))
 	half := int(reach/step) + 2
-	side := T("side", 0.12) * guess.Radius
-	minlogit, faint, apow, soft := T("minlogit", -2), T("faint", 0.3), T("align", 1), T("soft", 0.4)
-	luma := float32(T("luma", 0.7))
-	smooth := int(T("smooth", 0))
-	minw := T("minw", 0.01)
-	var colours [maxSamples][3]float32
-	var changes [maxSamples]float64
+	var (
+		colours [maxSamples][3]float32
+		changes [maxSamples]float64
+	)
 	for ray, d := range &directions {
-		// Where even well inside the circle is not the fruit, the rim is hidden.
-		if guess.Mask.Logit(guess.X+0.78*guess.Radius*d.x, guess.Y+0.78*guess.Radius*d.y) < minlogit &&
-			guess.Mask.Logit(guess.X+0.92*guess.Radius*d.x, guess.Y+0.92*guess.Radius*d.y) < minlogit {
+		if guess.isHidden(d) {
 			continue
 		}
 		for i := range 2*half + 1 {
@@ -50,49 +51,55 @@ func findEdges(edges []edge, level *pyramid.Level, guess *Guess) []edge {
 			colours[i] = level.Colour(c.X+t*d.x, c.Y+t*d.y)
 		}
 		for i := 1; i < 2*half; i++ {
-			changes[i] = difference(colours[i-1], colours[i+1], luma)
-		}
-		for range smooth {
-			previous := changes[1]
-			changes[2*half] = changes[2*half-1]
-			for i := 1; i < 2*half; i++ {
-				previous, changes[i] = changes[i], (previous+2*changes[i]+changes[i+1])/4
-			}
+			changes[i] = difference(colours[i-1], colours[i+1])
 		}
 		for i := 2; i < 2*half-1; i++ {
 			before, change, after := changes[i-1], changes[i], changes[i+1]
 			if change <= before || change < after {
 				continue
 			}
-			t := c.Radius + (float64(i-half)+(after-before)/(2*(2*change-before-after)))*step
+			t := c.Radius + (float64(i-half)+(after-before)/(2*(2*change-before-after)))*step // The parabola's top.
 			x, y := c.X+t*d.x, c.Y+t*d.y
 			if x < 1 || y < 1 || x > float64(level.Width-2) || y > float64(level.Height-2) {
 				continue
 			}
 			at := level.ToInput(geom.Circle{X: x, Y: y})
-			// The fruit's own rim has the fruit on its inner side only.
-			own := chance(soft*guess.Mask.Logit(at.X-side*d.x, at.Y-side*d.y)) * chance(-soft*guess.Mask.Logit(at.X+side*d.x, at.Y+side*d.y))
 			// Edges in shade are faint, so contrast is taken against the brightness.
 			inner := colours[i-1]
-			floor := faint * (float64(inner[0]+inner[1]+inner[2])/3 + 20)
-			weight := own * change * change / (change*change + floor*floor)
-			if weight < minw {
+			weight := guess.endsAt(at.X, at.Y, d) * outweighs(change, 6+0.1*float64(inner[0]+inner[1]+inner[2]))
+			if weight < leastWeight {
 				continue
 			}
 			// A rim runs across the ray; the edge of a leaf or a shadow seldom does.
-			along := difference(level.Colour(x-step*d.y, y+step*d.x), level.Colour(x+step*d.y, y-step*d.x), luma)
-			weight *= change * change / (change*change + apow*4*along*along)
-			edges = append(edges, edge{at.X, at.Y, weight, ray})
+			sideways := difference(level.Colour(x-step*d.y, y+step*d.x), level.Colour(x+step*d.y, y-step*d.x))
+			edges = append(edges, edge{at.X, at.Y, weight * outweighs(change, 2*sideways), ray})
 		}
 	}
 	return edges
 }
 
-func difference(a, b [3]float32, luma float32) float64 {
-	blue, green, red := a[0]-b[0], a[1]-b[1], a[2]-b[2]
-	sum := blue + green + red
-	return math.Sqrt(float64(max(0, blue*blue+green*green+red*red-luma*sum*sum/3)))
+// isHidden says whether, in a direction, even what lies well within the rim is not the fruit.
+func (g *Guess) isHidden(d direction) bool {
+	const unlikely = -2
+	logit := func(radii float64) float64 { return g.Mask.Logit(g.X+radii*g.Radius*d.x, g.Y+radii*g.Radius*d.y) }
+	return logit(0.78) < unlikely && logit(0.92) < unlikely
 }
 
-// chance is a logistic curve's shape, without its cost.
-func chance(logit float64) float64 { return 0.5 + 0.5*logit/math.Sqrt(3+logit*logit) }
+// endsAt returns the chance that the fruit is on the inner side of a place, and not on the outer.
+func (g *Guess) endsAt(x, y float64, d direction) float64 {
+	// Much flatter than the logistic curve: the mask is coarse, and the edges should decide.
+	chance := func(logit float64) float64 { return 0.5 + 0.5*logit/math.Sqrt(19+logit*logit) }
+	side := 0.12 * g.Radius
+	return chance(g.Mask.Logit(x-side*d.x, y-side*d.y)) * chance(-g.Mask.Logit(x+side*d.x, y+side*d.y))
+}
+
+// difference counts a change of brightness for less than one of hue, since shadows make it too.
+func difference(a, b [3]float32) float64 {
+	const discount = 0.7
+	blue, green, red := a[0]-b[0], a[1]-b[1], a[2]-b[2]
+	sum := blue + green + red
+	return math.Sqrt(float64(blue*blue + green*green + red*red - discount*sum*sum/3))
+}
+
+// outweighs goes smoothly from 0 to 1 as a passes b.
+func outweighs(a, b float64) float64 { return a * a / (a*a + b*b) }
