@@ -10,13 +10,12 @@ import time
 from typing import Any
 
 import rclpy
+from apple_detector.msg import FruitArray
+from apple_detector.srv import Release, Report, Reserve
 from moveit_msgs.msg import AttachedCollisionObject, CollisionObject, Grasp, MoveItErrorCodes, PlanningScene, RobotState
 from moveit_msgs.srv import ApplyPlanningScene, GraspPlanning
 from rclpy.node import Node
 from rclpy.utilities import remove_ros_args
-
-from apple_detector.msg import FruitArray
-from apple_detector.srv import Release, Report, Reserve
 
 PATIENCE = 30  # Seconds.
 

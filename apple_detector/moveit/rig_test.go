@@ -29,10 +29,10 @@ type rig struct {
 	t     *testing.T
 	stamp time.Duration
 
-	world, attached      map[string]msgs.CollisionObject
-	diffs                [][]msgs.CollisionObject
-	loseDiff, loseAnswer bool
-	meanwhile            func() // Runs between the reading and the diff.
+	world, attached                   map[string]msgs.CollisionObject
+	diffs                             [][]msgs.CollisionObject
+	loseReading, loseDiff, loseAnswer bool
+	meanwhile                         func() // Runs between the reading and the diff.
 }
 
 func newRig(t *testing.T) *rig {
@@ -44,6 +44,9 @@ func newRig(t *testing.T) *rig {
 func (r *rig) restart() { r.Scene = New(new(track.Tracker), "/arm/eye") }
 
 func (r *rig) Read(context.Context, uint32) (scene msgs.PlanningScene, err error) {
+	if r.loseReading {
+		return scene, errLost
+	}
 	for id := range r.world {
 		scene.World.CollisionObjects = append(scene.World.CollisionObjects, msgs.CollisionObject{ID: id})
 	}
@@ -116,6 +119,13 @@ func (r *rig) sync(o Options) int {
 		r.t.Fatalf("a round sent %d diffs", len(r.diffs))
 	}
 	return len(slices.Concat(r.diffs...))
+}
+
+// miss runs a round in which the server is silent.
+func (r *rig) miss() {
+	r.loseReading = true
+	r.sync(usual)
+	r.loseReading = false
 }
 
 func (r *rig) reserve(id uint64) track.Object {

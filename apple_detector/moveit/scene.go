@@ -39,6 +39,7 @@ type Scene struct {
 	approaches map[uint64]approach
 	inherited  inherited
 	met        bool // The scene has been read.
+	silent     bool // The last reading failed.
 }
 
 // sent is a fruit as the scene was last given it.
@@ -66,7 +67,9 @@ func (s *Scene) Reserve(id uint64) (track.Object, error) {
 	if err != nil {
 		return object, err
 	}
-	if last, ok := s.sent[id]; ok {
+	if s.silent { // What was last sent may be long out of date.
+		delete(s.sent, id)
+	} else if last, ok := s.sent[id]; ok {
 		last.claimed = true
 		s.sent[id] = last
 	}
@@ -86,7 +89,9 @@ func (s *Scene) Sync(ctx context.Context, server Server, o Options) error {
 	// Names alone are read, since others' meshes may be large.
 	scene, err := server.Read(ctx, msgs.SceneObjectNames|msgs.SceneAttachedObjects)
 	if err != nil {
-		s.doubt()
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.silent = true
 		return err
 	}
 	changes, err := s.compare(scene, o)
@@ -101,7 +106,7 @@ func (s *Scene) Sync(ctx context.Context, server Server, o Options) error {
 		err = fmt.Errorf("move_group refused a change, and its log says why; it must know the frame %q", o.Frame)
 	}
 	if err != nil {
-		s.doubt()
+		s.doubt(changes)
 	}
 	return err
 }
@@ -113,11 +118,28 @@ func (s *Scene) Empty() bool {
 	return len(s.sent) == 0
 }
 
-// doubt forgets what was sent, which may not have arrived or outlived a restart.
-func (s *Scene) doubt() {
+// doubt forgets that changes were sent, since they may not have been made.
+func (s *Scene) doubt(changes []msgs.CollisionObject) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	maps.DeleteFunc(s.sent, func(_ uint64, last sent) bool { return !last.taken })
+	for _, object := range changes {
+		if id, _ := s.names.fruit(object.ID); object.Operation == msgs.ObjectAdd {
+			delete(s.sent, id)
+		}
+	}
+}
+
+// meet takes in what a restart of either side has left.
+func (s *Scene) meet(world map[uint64]bool, attached map[uint64]msgs.CollisionObject) {
+	if !s.met {
+		s.inherited.highest = slices.Max(slices.AppendSeq(slices.AppendSeq([]uint64{0}, maps.Keys(world)), maps.Keys(attached)))
+		s.tracker.Avoid(s.inherited.highest)
+	}
+	// Silence alone is no restart: move_group may not answer while it plans.
+	if s.silent && len(world) == 0 {
+		maps.DeleteFunc(s.sent, func(_ uint64, last sent) bool { return !last.taken })
+	}
+	s.met, s.silent = true, false
 }
 
 // compare returns the changes that a scene needs, and counts them as sent.
@@ -125,11 +147,7 @@ func (s *Scene) compare(scene msgs.PlanningScene, o Options) ([]msgs.CollisionOb
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	world, attached := s.ours(scene)
-	if !s.met {
-		s.met = true
-		s.inherited.highest = slices.Max(slices.AppendSeq(slices.AppendSeq([]uint64{0}, maps.Keys(world)), maps.Keys(attached)))
-		s.tracker.Avoid(s.inherited.highest)
-	}
+	s.meet(world, attached)
 	s.tracker.Hold(s.inherited.held(attached))
 	if err := s.inherited.unplaced(); err != nil && o.Frame != "" {
 		return nil, err

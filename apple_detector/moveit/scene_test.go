@@ -84,11 +84,23 @@ func TestAHeldFruitIsNotPutBackOnTheTreeAfterARestart(t *testing.T) {
 	r.reserve(2)
 	r.attach("arm.eye.1")
 	r.sync(usual)
-	r.doubt()
+	r.miss()
 	clear(r.world)
 	clear(r.attached)
 	r.sync(usual)
 	r.wantWorld("arm.eye.2")
+}
+
+func TestABusyServerIsNotTakenForANewOne(t *testing.T) {
+	r := newRig(t)
+	r.film(0, 0.2)
+	r.sync(usual)
+	r.reserve(1)
+	delete(r.world, "arm.eye.1")
+	r.miss()
+	if sent := r.sync(usual); sent != 0 {
+		t.Errorf("%d objects were sent again", sent)
+	}
 }
 
 func TestAnUpdateThatCrossesAnAttachIsUndone(t *testing.T) {
@@ -119,6 +131,10 @@ func TestItConverges(t *testing.T) {
 				r.tracker.Freeze(random.IntN(2) == 0)
 			case action == 2 && random.IntN(3) == 0:
 				r.restart()
+			case action == 3:
+				if r.miss(); random.IntN(2) == 0 {
+					r.world = map[string]msgs.CollisionObject{"trellis": r.world["trellis"]}
+				}
 			case action < 6 || len(scene) == 0:
 				r.film([]float64{-0.2, 0.01 * random.Float64(), 0.2}[random.IntN(3):]...)
 			default:

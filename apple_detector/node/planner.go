@@ -20,13 +20,12 @@ import (
 // planner is the output to MoveIt. It talks to move_group from a goroutine of
 // its own, so that a slow or absent one delays no frame.
 type planner struct {
-	node       *node
-	scene      *moveit.Scene
-	server     *moveGroup // nil until first enabled.
-	wake, stop chan struct{}
-	stopped    chan struct{}
+	node                *node
+	scene               *moveit.Scene
+	wake, stop, stopped chan struct{}
 
 	mu           sync.Mutex
+	server       *moveGroup // Set once, when first enabled.
 	settings     settings.Settings
 	failure      error // Of the last round.
 	failingSince time.Time
@@ -42,8 +41,8 @@ func (p *planner) configure(s settings.Settings) error {
 		return errors.New("moveit.enabled needs target_frame: set it to move_group's planning frame")
 	}
 	p.mu.Lock()
+	defer p.mu.Unlock()
 	p.settings = s
-	p.mu.Unlock()
 	p.hurry()
 	if !s.MoveIt.Enabled || p.server != nil {
 		return nil
@@ -140,7 +139,10 @@ func (p *planner) warnings() []string {
 
 // close takes our objects out of the scene, but for a reserved or held fruit.
 func (p *planner) close(ctx context.Context) {
-	if p.server == nil {
+	p.mu.Lock()
+	started := p.server != nil
+	p.mu.Unlock()
+	if !started {
 		return
 	}
 	close(p.stop)

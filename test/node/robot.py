@@ -17,11 +17,12 @@ from pathlib import Path
 import numpy as np
 import PIL.Image
 from geometry_msgs.msg import Quaternion, Transform, TransformStamped, Vector3
-from harness import LATCHED, compressed, header
 from moveit_msgs.msg import AttachedCollisionObject, CollisionObject, PlanningScene, PlanningSceneComponents
 from moveit_msgs.srv import ApplyPlanningScene, GetPlanningScene
 from sensor_msgs.msg import CameraInfo, CompressedImage
 from tf2_msgs.msg import TFMessage
+
+from harness import LATCHED, compressed, header
 
 WORLD, TOOL = os.environ.get("PLANNING_FRAME", "world"), os.environ.get("TOOL_LINK", "tool")
 OPTICAL = "camera_optical_frame"

@@ -6,15 +6,15 @@ import sys
 
 import numpy as np
 import pytest
+from apple_detector.srv import Release, Report, Reserve
 from geometry_msgs.msg import Point, Pose
-from harness import RELIABLE, ROOT
 from moveit_msgs.msg import AllowedCollisionEntry, CollisionObject, MoveItErrorCodes
 from moveit_msgs.srv import GraspPlanning
-from robot import FIFTY, OPTICAL, RADIUS, THREE, TOOL, WORLD, Camera, MoveGroup, link, rotate, xyz
 from shape_msgs.msg import SolidPrimitive
 from std_srvs.srv import SetBool, Trigger
 
-from apple_detector.srv import Release, Report, Reserve
+from harness import RELIABLE, ROOT
+from robot import FIFTY, OPTICAL, RADIUS, THREE, TOOL, WORLD, Camera, MoveGroup, link, rotate, xyz
 
 MOVEIT = {"moveit.enabled": True, "moveit.namespace": "/", "moveit.period": 0.1, "track.missing_time": 0.3}
 
@@ -121,7 +121,8 @@ def test_a_still_fruit_stays_still_as_the_wrist_moves(move_group, start, camera)
     for _ in range(9):
         result = camera.show()
         assert {f.id for f in result.fruits} == {f.id for f in fruits.values()}
-        assert np.linalg.norm([xyz(f.position[0]) for f in sorted(result.fruits, key=lambda f: f.position[0].x)] - np.array(THREE), axis=1).max() < 0.003
+        centres = sorted(tuple(xyz(f.position[0])) for f in result.fruits)
+        assert np.linalg.norm(np.subtract(centres, THREE), axis=1).max() < 0.003
     settle(camera)
     assert move_group.changes() == []
     assert_at(move_group.world().values(), THREE)
@@ -164,7 +165,8 @@ def test_the_example_picks_the_front_fruit(peer, move_group, start, camera):
     camera.start(start, **MOVEIT)
     target, _ = front(converge(camera, move_group, 3))
     rules = ["-r", f"__ns:={peer.node.get_namespace()}", "-r", "apply_planning_scene:=/apply_planning_scene"]
-    with subprocess.Popen([sys.executable, ROOT / "examples/pick.py", TOOL, "--ros-args", *rules], stdout=subprocess.PIPE, text=True) as pick:
+    command = [sys.executable, ROOT / "examples/pick.py", TOOL, "--ros-args", *rules]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as pick:
         camera.until(lambda: pick.poll() is not None or peer.pause(0.3), "the example to end")
         assert (pick.returncode, pick.stdout.read().splitlines()[-1:]) == (0, [f"Picked {target}"])
     assert target not in converge(camera, move_group, 2)

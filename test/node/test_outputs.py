@@ -1,20 +1,20 @@
 """The pick services and the standard messages, which need no MoveIt."""
 
 import os
+import tempfile
 from pathlib import Path
 
 import numpy as np
 import pytest
 import yaml
-from ament_index_python import get_package_prefix
+from apple_detector.srv import Release, Report, Reserve
 from geometry_msgs.msg import PoseArray
-from harness import SHARE
-from robot import HEIGHT, OPTICAL, THREE, WIDTH, WORLD, Camera, photograph, xyz
 from sensor_msgs.msg import Image
 from vision_msgs.msg import Detection2DArray, Detection3DArray
 from visualization_msgs.msg import Marker, MarkerArray
 
-from apple_detector.srv import Release, Report, Reserve
+from harness import SHARE
+from robot import HEIGHT, OPTICAL, THREE, WIDTH, WORLD, Camera, photograph, xyz
 
 
 @pytest.fixture
@@ -90,7 +90,8 @@ def test_markers_follow_the_fruit(start, camera):
     spheres = [(m.header.frame_id, m.type, m.pose.position, m.scale.x) for m in array.markers if m.ns == "fruit"]
     assert spheres == [(WORLD, Marker.SPHERE, f.position[0], f.diameter) for f in result.fruits]
     assert [m.type for m in array.markers if m.ns == "approaches"] == [Marker.ARROW] * 3
-    assert [(m.type, m.text.split()[0]) for m in array.markers if m.ns == "labels"] == [(Marker.TEXT_VIEW_FACING, f"#{f.id}") for f in result.fruits]
+    labels = [(m.type, m.text.split()[0]) for m in array.markers if m.ns == "labels"]
+    assert labels == [(Marker.TEXT_VIEW_FACING, f"#{f.id}") for f in result.fruits]
 
     camera.apples = THREE[:1]
     _, array = hear(camera, MarkerArray, "markers")
@@ -118,14 +119,23 @@ def test_rviz_is_given_topics_that_exist(peer, start):
         assert publisher.topic_type.endswith(f"/{kind}")
 
 
-@pytest.mark.parametrize(("package", "switch", "value"), [("vision_msgs", "vision_msgs", True), ("moveit_msgs", "moveit.enabled", True), ("tf2_msgs", "target_frame", "world")])
+def without(package, folder, scratch):
+    """A folder with the same libraries, but for a package's."""
+    hidden = set(folder.glob(f"lib{package}__*"))
+    if not hidden:
+        return str(folder)
+    copy = tempfile.mkdtemp(dir=scratch)
+    for library in set(folder.glob("*.so*")) - hidden:
+        Path(copy, library.name).symlink_to(library)
+    return copy
+
+
+@pytest.mark.parametrize(
+    ("package", "switch", "value"),
+    [("vision_msgs", "vision_msgs", True), ("moveit_msgs", "moveit.enabled", True), ("tf2_msgs", "target_frame", "world")],
+)
 def test_a_package_is_needed_only_by_its_feature(start, tmp_path, package, switch, value):
-    folder, without = Path(get_package_prefix(package), "lib"), tmp_path / "lib"
-    without.mkdir()
-    for library in folder.glob("*.so*"):
-        if not library.name.startswith(f"lib{package}__"):
-            (without / library.name).symlink_to(library)
-    env = {"LD_LIBRARY_PATH": ":".join(str(without) if Path(p) == folder else p for p in os.environ["LD_LIBRARY_PATH"].split(":"))}
+    env = {"LD_LIBRARY_PATH": ":".join(without(package, Path(folder), tmp_path) for folder in os.environ["LD_LIBRARY_PATH"].split(":"))}
     frame = {"target_frame": "world"} if package == "moveit_msgs" else {}
     detector = start(env=env, **frame)
     assert f"install the ROS package {package}" in detector.set(switch, value).reason
