@@ -40,11 +40,17 @@ type rod struct {
 	radius   float64
 }
 
+// branch adds a rod near a point, which pierces no fruit.
 func (o *orchard) branch(near geom.Vec) rod {
 	c := locatetest.Camera()
 	through := near.Add(geom.Vec{X: o.between(-0.12, 0.12), Y: o.between(-0.12, 0.12), Z: o.between(-0.15, 0)})
 	sin, cos := math.Sincos(o.between(0, math.Pi))
 	r := rod{through.Add(geom.Vec{X: cos, Y: sin}), through.Sub(geom.Vec{X: cos, Y: sin}), o.between(0.003, 0.01)}
+	if slices.ContainsFunc(o.spheres, func(s geom.Sphere) bool {
+		return s.Centre.Sub(through).Cross(geom.Vec{X: cos, Y: sin}).Norm() < s.Radius+r.radius
+	}) {
+		return o.branch(near)
+	}
 	drawn := render.Branch{Radius: r.radius * c.Fx / through.Z, Depth: through.Z}
 	for _, end := range []geom.Vec{r.from, r.to} {
 		x, y := c.Project(end)
@@ -70,21 +76,22 @@ func TestRipeClustersArePickedFromTheFrontAndPastBranches(t *testing.T) {
 	var all, ordered, behind, tilted int
 	for seed := range *scenes {
 		o := &orchard{Rand: rand.New(rand.NewPCG(2, uint64(seed)))}
-		var rods []rod
 		for _, x := range []float64{-0.2, 0.2} {
-			at := geom.Vec{X: x, Y: o.between(-0.1, 0.1), Z: o.between(0.7, 1.1)}
-			o.cluster(at, 2+o.IntN(3), 0.065, 0.085, 0.02, render.Red)
-			rods = append(rods, o.branch(at))
+			o.cluster(geom.Vec{X: x, Y: o.between(-0.1, 0.1), Z: o.between(0.7, 1.1)}, 2+o.IntN(3), 0.065, 0.085, 0.02, render.Red)
 		}
+		rods := []rod{o.branch(o.spheres[0].Centre), o.branch(o.spheres[len(o.spheres)-1].Centre)}
 		f, truths := o.film(false)
 		fruits := process(t, e, f)
 		all += len(truths)
-		for _, truth := range truths {
+		for m, truth := range truths {
 			i := found(fruits, truth.Circle)
 			if i < 0 || fruits[i].PickOrder == 0 {
 				continue
 			}
 			for _, n := range truth.HiddenBy {
+				if o.spheres[n].Centre.Norm() > o.spheres[m].Centre.Norm() {
+					continue // The renderer stacks by Z, which is wrong for some fruit that hang side by side.
+				}
 				behind++
 				if j := found(fruits, truths[n].Circle); j < 0 || fruits[j].PickOrder == 0 || fruits[j].PickOrder > fruits[i].PickOrder {
 					t.Errorf("scene %d: the fruit at %v goes before the one at %v, which hides it", seed, truth.Circle, truths[n].Circle)

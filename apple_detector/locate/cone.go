@@ -16,10 +16,19 @@ const (
 	minSectors = 5
 
 	// No circle is taken to be better than this, in pixels.
-	minStddev = 0.03
+	minStddev = 0.05
 
 	// A rim that strays further than this from its circle, in pixels, is not a sphere's.
 	edgeNoise = 0.25
+
+	// Blur and shading move a whole rim by about this many pixels: in or out, and aside.
+	edgeBias, sideBias = 0.1, 0.025
+
+	// Neighbouring rim points err together: a whole rim is worth this many.
+	independentArcs = 24
+
+	// Most of the detector's variance comes of fitting a circle to an ellipse. This share outlasts the refit.
+	statedShare = 0.04
 )
 
 // cone is the rays that graze a sphere.
@@ -68,24 +77,33 @@ func (l *Locator) outline(f *fruit.Fruit, rim []geom.Pixel, calibration *camera.
 	if c, ok = c.moved(circle, ok); !ok {
 		return cone{}, false
 	}
-	lumps := 0.0 // How far the rim is from round, in square radii.
+	own, stated := 0.0, 1.0 // The refit's variance in square radii, and the share of the detector's that remains.
 	if seenSectors(f.Circle, rim).count() >= minSectors {
 		clip := max(0.04, 1/f.Radius) // In radii.
 		l.fitter.MinClip, l.fitter.MaxClip, l.fitter.Iterations = clip, clip+0.2, 4
 		fit, ok := l.fitter.Fit(l.seenAlong(c, rim, calibration), geom.Circle{Radius: 1})
 		if refitted, ok := c.moved(fit.Circle, ok && fit.Distance(0, 0) < 0.6); ok {
-			c, lumps = refitted, max(0, square(fit.Residual)-square(edgeNoise/f.Radius))
+			lumps := max(0, square(fit.Residual)-square(edgeNoise/f.Radius)) // These do not average out.
+			c, own, stated = refitted, lumps+square(fit.Residual)/independentArcs, statedShare
 		}
 	}
-	// The detector says how large its errors are. How they go together, and how
-	// they grow if only some of its contour is used, follows from where the rim lies.
-	stated, shape := spread(f.Circle, f.Contour), spread(f.Circle, rim)
+	shape := spread(f.Circle, rim)
+	covariance := statedCovariance(f, shape).Scale(stated).Plus(own, shape)
+	biases := geom.Diagonal(geom.Vec4{square(sideBias), square(sideBias), square(edgeBias)})
+	c.covariance = covariance.Plus(1/square(f.Radius), biases).Scale(c.sin * c.sin)
+	return c, true
+}
+
+// statedCovariance returns the covariance of the detector's circle, in square radii.
+// The detector says how large its errors are. How they go together, and how they
+// grow if only some of its contour is used, follows from the shape of that rim's spread.
+func statedCovariance(f *fruit.Fruit, shape geom.Mat4) geom.Mat4 {
+	whole := spread(f.Circle, f.Contour)
 	var scale geom.Vec4
 	for i, stddev := range [...]float64{f.XStddev, f.YStddev, f.RadiusStddev} {
-		scale[i] = max(stddev, minStddev) / f.Radius / math.Sqrt(stated[i][i])
+		scale[i] = max(stddev, minStddev) / f.Radius / math.Sqrt(whole[i][i])
 	}
-	c.covariance = shape.Through(geom.Diagonal(scale)).Plus(lumps, shape).Scale(c.sin * c.sin)
-	return c, true
+	return shape.Through(geom.Diagonal(scale))
 }
 
 // ownRim returns a fruit's contour without the points just outside which something

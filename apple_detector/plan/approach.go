@@ -25,7 +25,7 @@ const (
 
 	// How far beyond its sphere a fruit's own pixels may lie: in radii for its
 	// shape, and as a share of range for depth's noise.
-	ownShape, ownNoise = 0.15, 0.02
+	ownShape, ownNoise = 0.15, 0.012
 )
 
 // approachSearch finds approaches, reusing its buffer.

@@ -39,7 +39,10 @@ func settleHiding(bodies []body) {
 
 // outlinesOverlap says whether the angle between two fruit is less than the sum of their half angles.
 func outlinesOverlap(a, b *body) bool {
-	return a.local.Centre.Dot(b.local.Centre) > a.depth()*b.depth()-a.local.Radius*b.local.Radius
+	const margin = 1.02 // A sliver of overlap is within the radii's error.
+	p, q := a.local, b.local
+	p.Radius, q.Radius = margin*p.Radius, margin*q.Radius
+	return p.Centre.Dot(q.Centre) > tangent(p)*tangent(q)-p.Radius*q.Radius
 }
 
 // group finds the fruit that touch, hang together or lie near a corridor.

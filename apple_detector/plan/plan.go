@@ -20,10 +20,10 @@ type body struct {
 	nearby []*body // The fruit that a corridor to this one could meet.
 }
 
-// depth returns the length of the rays that graze the fruit. Where the outlines
-// of two spheres overlap, the one with the shorter is in front.
-func (b *body) depth() float64 {
-	return math.Sqrt(b.local.Centre.Dot(b.local.Centre) - b.local.Radius*b.local.Radius)
+// tangent returns the length of the rays that graze a sphere. Where the outlines
+// of two overlap, the one with the shorter is in front.
+func tangent(s geom.Sphere) float64 {
+	return math.Sqrt(s.Centre.Dot(s.Centre) - s.Radius*s.Radius)
 }
 
 // Fruits fills in each fruit's neighbours, cluster, approach and place in the
@@ -39,7 +39,7 @@ func Fruits(fruits []fruit.Fruit, view *camera.View, s settings.Plan) {
 			bodies = append(bodies, body{local: sphere, Fruit: f, index: uint32(i)})
 		}
 	}
-	slices.SortStableFunc(bodies, func(a, b body) int { return cmp.Compare(a.depth(), b.depth()) })
+	slices.SortStableFunc(bodies, func(a, b body) int { return cmp.Compare(tangent(a.local), tangent(b.local)) })
 	settleHiding(bodies)
 	group(bodies, s)
 

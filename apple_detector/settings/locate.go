@@ -21,7 +21,7 @@ type Locate struct {
 	ImageGeometry  string  `name:"locate.image_geometry" default:"auto" choices:"auto,raw,rectified" help:"Whether the image is raw (camera_info's K and D apply) or rectified (P does). With auto it is rectified if its topic's name says rect."`
 	DepthAligned   bool    `name:"locate.depth_aligned" default:"false" help:"Trust that depth shows the same view as colour, though its frame or resolution differs."`
 	DepthScale     float64 `name:"locate.depth_scale" default:"0" range:"0,1000" unit:"m" help:"Metres per count of depth. 0 follows the encoding: 0.001 for 16UC1, 1 for 32FC1."`
-	DepthError     float64 `name:"locate.depth_error" default:"0.002" range:"0,0.2" help:"The depth camera's bias, which no averaging removes: one standard deviation, as a fraction of range. It widens the covariance."`
+	DepthError     float64 `name:"locate.depth_error" default:"0.001" range:"0,0.2" help:"The depth camera's bias, which no averaging removes: one standard deviation, as a fraction of range. It widens the covariance."`
 	DepthWindow    float64 `name:"locate.depth_window" default:"0.02" range:"0,10" unit:"s" help:"The most that the stamps of an image and its depth may differ by. Widen it only for a camera that stands still."`
 	MaxWait        float64 `name:"locate.max_wait" default:"0.15" range:"0,2" unit:"s" help:"The longest that an image waits for its depth, calibration or transform before it goes on without."`
 	StatedDiameter float64 `name:"locate.stated_diameter" default:"0" range:"0,0.3" unit:"m" help:"The diameter to assume where depth gives no range. Such positions are flagged. 0 gives none."`

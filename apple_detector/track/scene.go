@@ -76,16 +76,10 @@ func (t *Tracker) Report(id uint64, outcome fruit.State) error {
 }
 
 // Hold says which fruit the robot holds now. One that it has let go of counts as
-// picked, unless it is still reserved or was reported. Ids from an earlier run
-// are not given out again.
+// picked, unless it is still reserved or was reported.
 func (t *Tracker) Hold(ids []uint64) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	for _, id := range ids {
-		if id < math.MaxInt64 { // The count must not wrap round.
-			t.lastID = max(t.lastID, id)
-		}
-	}
 	for _, k := range t.tracks {
 		held := slices.Contains(ids, k.id)
 		if k.held && !held && !k.reserved {

@@ -75,12 +75,17 @@ func TestOutcomes(t *testing.T) {
 func TestAFruitThatIsLetGoLeavesTheScene(t *testing.T) {
 	r := newRig(true)
 	r.film(3, apple(0, 0, 1))
-	r.Hold([]uint64{1, 40})
+	r.Hold([]uint64{1})
 	r.Clear()
 	r.wantScene(t, 1)
 	r.Hold(nil)
 	r.wantScene(t)
-	wantIDs(t, r.film(1, apple(0.3, 0.2, 0.7)), 41)
+}
+
+func TestIDsOfAnEarlierRunAreAvoided(t *testing.T) {
+	r, _ := reserved(t)
+	r.Avoid(40)
+	wantIDs(t, r.film(1, apple(0, 0, 1), apple(0.3, 0, 1)), 1, 41)
 }
 
 func TestAFrozenSceneChangesOnlyByCommand(t *testing.T) {

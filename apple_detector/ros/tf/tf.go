@@ -39,7 +39,8 @@ type Buffer struct {
 type link struct {
 	parent  string
 	static  bool
-	samples []sample // By stamp; never empty.
+	samples []sample      // By stamp; never empty.
+	last    time.Duration // The stamp that came last.
 }
 
 type sample struct {
@@ -87,12 +88,15 @@ func (b *Buffer) evict() bool {
 	return oldest != ""
 }
 
-// ForgetAfter drops each moving link that holds a sample after the stamp. Once
-// time has jumped back, those are the links that have not yet heard of it.
+// ForgetAfter is for when time has jumped back to before the stamp. It drops the
+// moving links that have not yet heard of that, and the old future of those that have.
 func (b *Buffer) ForgetAfter(stamp time.Duration) {
 	for child, l := range b.links {
-		if !l.static && l.newest() > stamp {
+		if !l.static && l.last > stamp {
 			delete(b.links, child)
+		} else if l.newest() > stamp {
+			i, _ := l.search(l.last)
+			l.samples = l.samples[:i+1]
 		}
 	}
 }
@@ -163,6 +167,7 @@ func (l *link) add(s sample) {
 	if len(l.samples) > 0 && s.stamp < l.newest()-maxStepBack {
 		l.samples = nil
 	}
+	l.last = s.stamp
 	if i, found := l.search(s.stamp); found {
 		l.samples[i] = s
 	} else {

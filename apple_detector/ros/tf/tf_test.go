@@ -91,6 +91,19 @@ func TestAJumpBackDropsOnlyTheOldFuture(t *testing.T) {
 	}
 }
 
+func TestAShortLoopKeepsTheNewPass(t *testing.T) {
+	const ms = time.Millisecond
+	b := new(Buffer)
+	add(t, b, false, along("base", "hand", 0, 1, 0), along("base", "hand", 700*ms, 2, 0), along("base", "hand", 0, 3, 0))
+	b.ForgetAfter(350 * ms)
+	if pose, err := b.Lookup("base", "hand", 0); err != nil || pose.Position.X != 3 {
+		t.Errorf("got %v, %v", pose, err)
+	}
+	if _, err := b.Lookup("base", "hand", 100*ms); err == nil {
+		t.Error("the last pass's sample was used")
+	}
+}
+
 func TestHistoryAndFramesAreBounded(t *testing.T) {
 	b := robot(t)
 	for i := range 3 * maxSamples {
