@@ -160,7 +160,7 @@ func TestRenderedCentresDiametersAndCovariance(t *testing.T) {
 			ofCentre := covariance.Through(geom.Diagonal(geom.Vec4{1, 1, 1})).Plus(1, geom.Diagonal(geom.Vec4{3: 1}))
 			s := sample{1000 * off.Sphere().Centre.Norm(), 1000 * math.Abs(off[3]), within(geom.Vec4{off[0], off[1], off[2]}, ofCentre, 3), within(off, covariance, 4)}
 			for name, is := range map[string]bool{
-				"all": true, "a quarter to a half hidden": truth.VisibleFraction < 0.75,
+				"all": true, "in the pick order": fruits[i].PickOrder > 0, "a quarter to a half hidden": truth.VisibleFraction < 0.75,
 				"over 20 degrees off the axis": want.Centre.Unit().Z < math.Cos(20*math.Pi/180), "beyond 1 m": want.Centre.Norm() > 1,
 			} {
 				if is {

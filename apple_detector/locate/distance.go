@@ -42,16 +42,18 @@ func (l *Locator) measure(c cone, own ownPart, view *camera.View) (distance, boo
 	// A layer's half thickness, as a share of its distance.
 	thickness := max(roughness*c.sin, 2.5*l.noise())
 
-	var chosen []sample
-	support, rest := 0, l.byDistance()
+	var chosen, largest []sample
+	rest := l.byDistance()
 	for {
 		from, to := densest(rest, thickness)
 		layer := rest[from:to]
-		if len(layer) < max(minSamples, tried/10, int(minShare*float64(support))) {
+		if len(layer) < max(minSamples, tried/10, int(minShare*float64(len(largest)))) {
 			break
 		}
 		if flat, ok := couldBeFruit(layer, rest, tried, thickness, c, view); ok {
-			chosen, support = layer, max(support, len(layer))
+			if chosen = layer; len(layer) > len(largest) {
+				largest = layer
+			}
 			rest = rest[to:]
 			// A dimple in this fruit is no layer of its own.
 			for len(rest) > 0 && rest[0].centre < layer[len(layer)-1].centre*(1+roughness*c.sin) {
@@ -66,7 +68,10 @@ func (l *Locator) measure(c cone, own ownPart, view *camera.View) (distance, boo
 		return distance{}, false
 	}
 	pixels := math.Pi * square(inner*own.f.Radius) * float64(len(chosen)) / spotCount
-	return average(chosen, min(pixels, float64(len(chosen))), c), true
+	d := average(chosen, min(pixels, float64(len(chosen))), c)
+	// A larger layer in front may be the fruit after all, as when one circle is drawn about two.
+	d.variance += square((chosen[len(chosen)/2].centre - largest[len(largest)/2].centre) / 2)
+	return d, true
 }
 
 // sample reads depth over the fruit's own part, and returns how many places it tried.

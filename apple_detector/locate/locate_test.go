@@ -153,6 +153,15 @@ func TestAFruitBehindAnotherDoesNotTakeItsDepth(t *testing.T) {
 	wantSphere(t, fruits[1], back, 0.001)
 }
 
+func TestOneCircleAboutTwoFruitIsUncertain(t *testing.T) {
+	c, front, back := locatetest.Camera(), locatetest.Apple(0.02, 0, 0.8), locatetest.Apple(-0.02, 0, 0.89)
+	fruits := locatetest.Circles(c, geom.Sphere{Centre: geom.Vec{Z: 0.8}, Radius: 0.045})
+	new(Locator).Locate(fruits, locatetest.View(c, 1.5, nil, front, back), settings.Default().Locate)
+	if f := fruits[0]; f.Position != nil && math.Abs(f.Position.Z-0.8) > 0.015+2.5*math.Sqrt(f.Uncertainty()[2][2]) {
+		t.Errorf("got %v with covariance %v", f.Position, f.Covariance)
+	}
+}
+
 func TestStatedDiameterIsFlaggedAndUncertain(t *testing.T) {
 	c, apple, s := locatetest.Camera(), locatetest.Apple(0.2, 0.1, 1), settings.Default().Locate
 	s.StatedDiameter = 0.08
