@@ -4,9 +4,9 @@ It takes the arguments of apple_detector.launch.py too. Start move_group as you 
 """
 
 from ament_index_python import get_package_share_path
-from launch import LaunchDescription
 from launch.actions import DeclareLaunchArgument, IncludeLaunchDescription
 from launch.conditions import IfCondition
+from launch.launch_description import LaunchDescription
 from launch.launch_description_sources import PythonLaunchDescriptionSource
 from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node
