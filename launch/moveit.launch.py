@@ -23,9 +23,11 @@ def generate_launch_description() -> LaunchDescription:
         arguments=["-d", str(share / "config/apple_detector.rviz"), "-f", LaunchConfiguration("target_frame")],
         condition=IfCondition(LaunchConfiguration("rviz")),
     )
-    return LaunchDescription([
-        DeclareLaunchArgument("target_frame", description="move_group's planning frame, such as world or base_link."),
-        DeclareLaunchArgument("rviz", default_value="false", description="Whether to show the fruit in RViz."),
-        IncludeLaunchDescription(detector, launch_arguments=[("moveit.enabled", "true")]),
-        rviz,
-    ])
+    return LaunchDescription(
+        [
+            DeclareLaunchArgument("target_frame", description="move_group's planning frame, such as world or base_link."),
+            DeclareLaunchArgument("rviz", default_value="false", description="Whether to show the fruit in RViz."),
+            IncludeLaunchDescription(detector, launch_arguments=[("moveit.enabled", "true")]),
+            rviz,
+        ]
+    )

@@ -68,7 +68,7 @@ class Views:
         picture = warp(scene.picture, move, zoom)
         owners = None
         if scene.owners is not None:
-            owners = np.asarray(cv2.warpAffine(scene.owners, move, (SIDE, SIDE), flags=cv2.INTER_NEAREST))
+            owners = np.asarray(cv2.warpAffine(scene.owners, move, (SIDE, SIDE), flags=cv2.INTER_NEAREST), np.uint8)
         return Scene(picture, circles, required, owners)
 
     def over_foliage(self, cutout: Pixels, owners: Pixels) -> Pixels:
