@@ -180,7 +180,8 @@ func TestRenderedCentresDiametersAndCovariance(t *testing.T) {
 		covered := stat.Mean(inside3, nil)
 		t.Logf("%s (%d of %d): centre %.2f mm (90th percentile %.2f, worst %.1f), diameter %.2f mm (%.2f); in the 95%% region %.1f%%, with diameter %.1f%%",
 			name, len(samples), wanted, quantile(0.5, centre), quantile(0.9, centre), slices.Max(centre), quantile(0.5, diameter), quantile(0.9, diameter), covered, stat.Mean(inside4, nil))
-		if quantile(0.5, centre) > 3 || quantile(0.5, diameter) > 2 || name == "all" && (covered < 90 || covered > 99) {
+		tooWide := covered > 99 && len(samples) >= 500 // Fewer cannot tell 99% from 97%: run with -scenes 100.
+		if quantile(0.5, centre) > 3 || quantile(0.5, diameter) > 2 || name == "all" && (covered < 90 || tooWide) {
 			t.Errorf("%s: want medians within 3 and 2 mm, and 90 to 99%% in the region", name)
 		}
 	}
