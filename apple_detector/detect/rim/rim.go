@@ -32,8 +32,10 @@ func (m *Measurer) Measure(picture *pyramid.Pyramid, guess *Guess, steps int) fr
 	const enoughRadius = 32
 	m.edges = findEdges(m.edges[:0], picture.Showing(guess.Circle, enoughRadius), guess)
 	fit, tolerance := m.fit(guess, steps)
-	// The fit cannot know that it followed the wrong edge, but has then often strayed from the guess.
-	doubt := math.Hypot(0.2*(guess.Distance(fit.X, fit.Y)+math.Abs(fit.Radius-guess.Radius)), 0.05)
+	// The fit cannot know that it followed the edges of leaves. But it has then often strayed
+	// from the guess, and its rim is rougher than a fruit's.
+	strayed := guess.Distance(fit.X, fit.Y) + math.Abs(fit.Radius-guess.Radius)
+	doubt := math.Hypot(max(0.2*strayed, 0.05), 1.5*max(0, fit.Residual-0.02*fit.Radius))
 	stddev := func(i int) float64 { return math.Sqrt(fit.Covariance[i][i] + doubt*doubt) }
 	return fruit.Fruit{
 		Circle: fit.Circle, XStddev: stddev(0), YStddev: stddev(1), RadiusStddev: stddev(2),
