@@ -30,6 +30,7 @@ test-go: build
 	LD_LIBRARY_PATH=$(CURDIR)/bin$${LD_LIBRARY_PATH:+:$$LD_LIBRARY_PATH} go test ./...
 
 test-ros:
+	scripts/with-ros go test -count=1 ./apple_detector/paramfile ./apple_detector/ros/msgs
 	scripts/with-ros python3 -m pytest test --ignore test/training
 	RACE=1 scripts/with-ros python3 -m pytest test/node/test_soak.py
 

@@ -93,6 +93,9 @@ func (f *Fitter) Fit(points []Point, start geom.Circle) (Fit, bool) {
 
 func (f *Fitter) clip(points []Point, c geom.Circle) float64 {
 	const medianToDeviation = 1.4826 // for normal errors
+	if f.MaxClip != 0 && f.MaxClip <= f.MinClip {
+		return f.MaxClip
+	}
 	f.residuals = f.residuals[:0]
 	for _, p := range points {
 		if p.Weight > 0 {

@@ -8,8 +8,10 @@ func (p *Pyramid) CutColour(patch []byte, side int, around geom.Circle, mirrored
 	level := p.Showing(around, 0.354*float64(side))
 	c := level.FromInput(around)
 	step := 2 * c.Radius / float64(side)
-	for i := range patch {
-		patch[i] = beyond
+	if c.X < c.Radius || c.Y < c.Radius || c.X+c.Radius > float64(level.Width-1) || c.Y+c.Radius > float64(level.Height-1) {
+		for i := range patch {
+			patch[i] = beyond
+		}
 	}
 	across := step
 	if mirrored {
@@ -19,9 +21,22 @@ func (p *Pyramid) CutColour(patch []byte, side int, around geom.Circle, mirrored
 	left, right := side, 0
 	for x := range side {
 		if at := c.X + (float64(x)-float64(side-1)/2)*across; at >= -0.5 && at <= float64(level.Width)-0.5 {
-			t := tapAt(at, level.Width)
-			columns[x], left, right = tap{3 * t.first, 3 * t.second, t.share}, min(left, x), x+1
+			columns[x], left, right = tapAt(at, level.Width), min(left, x), x+1
 		}
+	}
+	// Each row of the level is sampled once, and kept while the patch's rows need it.
+	var rows [2][LargestPatch]lanes
+	held := [2]int{-1, -1}
+	sampled := func(y int) *[LargestPatch]lanes {
+		out := &rows[y&1]
+		if held[y&1] != y {
+			held[y&1] = y
+			for x, row := left, level.Row(y); x < right; x++ {
+				t := &columns[x]
+				out[x] = t.blendColours(spread(row, t.first), spread(row, t.second)).rounded()
+			}
+		}
+		return out
 	}
 	for y := range side {
 		at := c.Y - c.Radius + (float64(y)+0.5)*step
@@ -29,10 +44,10 @@ func (p *Pyramid) CutColour(patch []byte, side int, around geom.Circle, mirrored
 			continue
 		}
 		row := tapAt(at, level.Height)
-		upper, lower, out := level.Row(row.first), level.Row(row.second), patch[3*y*side:][:3*side]
+		upper, lower, out := sampled(row.first), sampled(row.second), patch[3*y*side:][:3*side]
 		for x := left; x < right; x++ {
-			colour := blendColours(upper, lower, columns[x], row.share)
-			out[3*x], out[3*x+1], out[3*x+2] = byte(colour>>8), byte(colour>>24), byte(colour>>40)
+			colour, pixel := row.blendColours(upper[x], lower[x]), (*[3]byte)(out[3*x:3*x+3])
+			pixel[0], pixel[1], pixel[2] = byte(colour>>8), byte(colour>>24), byte(colour>>40)
 		}
 	}
 }
@@ -40,21 +55,25 @@ func (p *Pyramid) CutColour(patch []byte, side int, around geom.Circle, mirrored
 // Colour returns the blue, green and red at a position on the level, interpolated bilinearly.
 func (l *Level) Colour(x, y float64) [3]float32 {
 	column, row := tapAt(x, l.Width), tapAt(y, l.Height)
-	colour := blendColours(l.Row(row.first), l.Row(row.second), tap{3 * column.first, 3 * column.second, column.share}, row.share)
+	across := func(y int) lanes {
+		pixels := l.Pix[y*l.Stride:]
+		return column.blendColours(spread(pixels, column.first), spread(pixels, column.second)).rounded()
+	}
+	colour := row.blendColours(across(row.first), across(row.second))
 	return [3]float32{float32(uint16(colour)) / 256, float32(uint16(colour>>16)) / 256, float32(uint16(colour>>32)) / 256}
 }
 
-// blendColours interpolates three channels at once, each in 256ths in 16 bits of one word.
-func blendColours(upper, lower []byte, column tap, lowerShare int) uint64 {
-	const half = 0x80_0080_0080
-	both := (column.share*lowerShare + 128) >> 8
-	return half + spread(upper, column.first)*uint64(256-column.share-lowerShare+both) +
-		spread(upper, column.second)*uint64(column.share-both) +
-		spread(lower, column.first)*uint64(lowerShare-both) +
-		spread(lower, column.second)*uint64(both)
+// lanes holds blue, green and red in 16 bits each, so that one multiplication serves all three.
+type lanes uint64
+
+func spread(row []byte, x int) lanes {
+	pixel := (*[3]byte)(row[3*x : 3*x+3])
+	return lanes(pixel[2])<<32 | lanes(pixel[1])<<16 | lanes(pixel[0])
 }
 
-func spread(row []byte, at int) uint64 {
-	pixel := (*[3]byte)(row[at : at+3])
-	return uint64(pixel[2])<<32 | uint64(pixel[1])<<16 | uint64(pixel[0])
+// blendColours returns 256ths of a level, with half a level added for rounding.
+func (t tap) blendColours(first, second lanes) lanes {
+	return first<<8 + (second-first)*lanes(t.share) + 0x80_0080_0080
 }
+
+func (l lanes) rounded() lanes { return l >> 8 & 0xff_00ff_00ff }
