@@ -20,8 +20,8 @@ type Shows func(i int, x, y float64) bool
 // The fruit must be in their final order. A contour's points may be up to 15° apart.
 //
 // Of two overlapping fruit, the one on whose circle the shared edge lies is in
-// front. If that edge was not seen, neither is said to hide the other. HiddenBy
-// never forms a cycle.
+// front, as is the one that the shared part shows. With no such evidence, neither
+// is said to hide the other. HiddenBy never forms a cycle.
 //
 // If shows is nil, each stretch of rim that is missing for no known reason is
 // taken to be covered up to its chord.
@@ -32,7 +32,7 @@ func Fruits(fruits []fruit.Fruit, width, height int, shows Shows) {
 		fruits[i].HiddenBy = []uint32{}
 		rims[i] = seenRim(fruits[i])
 	}
-	for _, o := range occlusions(fruits, rims) {
+	for _, o := range occlusions(fruits, rims, shows, view) {
 		if !hides(fruits, o.back, o.front, map[uint32]bool{}) {
 			fruits[o.back].HiddenBy = append(fruits[o.back].HiddenBy, o.front)
 		}
@@ -75,36 +75,46 @@ type occlusion struct {
 }
 
 // occlusions returns who is in front in each overlapping pair, the surest first.
-func occlusions(fruits []fruit.Fruit, rims []rim) []occlusion {
+func occlusions(fruits []fruit.Fruit, rims []rim, shows Shows, view view) []occlusion {
 	// The difference between the seen shares of the two candidate edges that decides.
 	const decisive = 0.1
-	left := func(i uint32) float64 { return fruits[i].X - fruits[i].Radius }
-	order := make([]uint32, len(fruits))
-	for i := range order {
-		order[i] = uint32(i)
+	circles := make([]geom.Circle, len(fruits))
+	for i := range fruits {
+		circles[i] = fruits[i].Circle
 	}
-	slices.SortStableFunc(order, func(a, b uint32) int { return cmp.Compare(left(a), left(b)) })
-
 	var found []occlusion
-	for n, i := range order {
-		for _, j := range order[n+1:] {
-			a, b := fruits[i].Circle, fruits[j].Circle
-			if left(j) >= a.X+a.Radius {
-				break
-			}
-			if a.Distance(b.X, b.Y) >= a.Radius+b.Radius {
-				continue
-			}
-			switch lead := rims[i].seenInside(a, b) - rims[j].seenInside(b, a); {
-			case lead >= decisive:
-				found = append(found, occlusion{i, j, lead})
-			case lead <= -decisive:
-				found = append(found, occlusion{j, i, -lead})
-			}
+	for i, j := range geom.Overlapping(circles) {
+		a, b := circles[i], circles[j]
+		switch lead := rims[i].seenInside(a, b) - rims[j].seenInside(b, a) + shows.lead(i, j, a, b, view); {
+		case lead >= decisive:
+			found = append(found, occlusion{uint32(i), uint32(j), lead})
+		case lead <= -decisive:
+			found = append(found, occlusion{uint32(j), uint32(i), -lead})
 		}
 	}
 	slices.SortStableFunc(found, func(a, b occlusion) int { return cmp.Compare(b.evidence, a.evidence) })
 	return found
+}
+
+// lead returns by how much more of the part that two circles share shows the first fruit than the second.
+func (shows Shows) lead(i, j int, a, b geom.Circle, view view) float64 {
+	if shows == nil {
+		return 0
+	}
+	const fewest = 4 // Points; a sliver says less.
+	shared, lead := 0, 0
+	for _, p := range &sunflower {
+		if x, y := a.X+a.Radius*p.x, a.Y+a.Radius*p.y; b.Distance(x, y) < b.Radius && view.contains(x, y) {
+			shared++
+			if shows(i, x, y) {
+				lead++
+			}
+			if shows(j, x, y) {
+				lead--
+			}
+		}
+	}
+	return float64(lead) / float64(max(shared, fewest))
 }
 
 // hides reports whether front is already known to be before back, directly or through others.

@@ -56,6 +56,19 @@ func TestAnUnseenEdgeDecidesNothing(t *testing.T) {
 	}
 }
 
+func TestWithNoSharedEdgeThePixelsDecide(t *testing.T) {
+	fruits := []fruit.Fruit{behind(left, right), behind(right, left)}
+	Fruits(fruits, 300, 110, func(i int, x, y float64) bool {
+		if y > 109.5 {
+			t.Errorf("asked about y = %g, beyond the frame", y)
+		}
+		return i == 1 || right.Distance(x, y) > right.Radius
+	})
+	if !slices.Equal(fruits[0].HiddenBy, []uint32{1}) || len(fruits[1].HiddenBy) != 0 {
+		t.Errorf("hidden by %v and %v, want [1] and []", fruits[0].HiddenBy, fruits[1].HiddenBy)
+	}
+}
+
 func TestContradictoryEdgesFormNoCycle(t *testing.T) {
 	fruits := []fruit.Fruit{behind(left, right), behind(right, below), behind(below, left)}
 	Fruits(fruits, 300, 300, nil)
