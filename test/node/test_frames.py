@@ -20,14 +20,14 @@ def encoded(rgb, form, **options):
 def check_both_pipelines(peer, start, scenes, proposals):
     """Returns each pipeline's circles in each scene, having compared them with the offline program's."""
     detector, camera = start(proposals=proposals), peer.publisher(Image, "image")
-    seen = {}
+    seen, scores = {}, {}
     for pipeline in ("young", "overlapped"):
         assert detector.set("pipeline", pipeline).successful
-        seen[pipeline] = [circles(detector.process_frame(camera, image(scene.rgb))) for scene in scenes]
+        results = [detector.process_frame(camera, image(scene.rgb)) for scene in scenes]
+        seen[pipeline], scores[pipeline] = [circles(r) for r in results], [f.score for r in results for f in r.fruits]
         offline = detect(*(scene.path for scene in scenes), pipeline=pipeline, proposals=proposals)
         assert seen[pipeline] == [json_circles(frame) for frame in offline]
-    if proposals == "colour":  # The two published methods share nothing.
-        assert seen["young"] != seen["overlapped"]
+    assert scores["young"] != scores["overlapped"]
     return seen
 
 

@@ -22,7 +22,7 @@ func (c *candidate) logOdds(s *settings.Detect) float64 {
 	odds := c.proposal.logit + s.Network.ExaminerWeight*c.verdict.logit
 	if s.Pipeline == settings.PipelineYoung {
 		// Only shape tells green fruit from leaves: the networks are less sure of it, and need more pixels.
-		const allowance = 0.3
+		const allowance = 0.55
 		clearRadius := 1.6 * min(s.MinRadius, leastRadius)
 		return odds + allowance + s.Network.SmallPenalty*min(0, math.Log(c.verdict.Radius/clearRadius))
 	}
