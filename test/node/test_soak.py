@@ -16,7 +16,7 @@ from sensor_msgs.msg import CameraInfo, Image
 
 from harness import RELIABLE, image
 
-FRAMES = int(os.environ.get("SOAK_FRAMES", "400"))
+FRAMES = int(os.environ.get("SOAK_FRAMES", "400" if os.environ.get("RACE") else "2000"))
 ROUNDS = 20  # Memory is read after each.
 LARGE_FRAMES = min(20, FRAMES // ROUNDS // 10)  # Of 1280 x 720, at the end of each round.
 
