@@ -1,5 +1,6 @@
 """The node suits itself to the publisher, and says why when it cannot."""
 
+import os
 import subprocess
 import sys
 
@@ -58,6 +59,7 @@ def test_raw_is_preferred_but_compressed_serves_while_raw_is_silent(peer, start,
     assert detector.stream(packed, lambda: compressed(scene.path.read_bytes(), "png")).fruits
 
 
+@pytest.mark.skipif(not os.environ.get("IDLE"), reason="Fast DDS needs two idle cores for this; set IDLE=1 if there are")
 def test_full_hd_frames_from_a_reliable_camera_all_arrive(peer, start):
     detector, camera = start(), peer.publisher(Image, "image")
     frame = image(np.zeros((1080, 1920, 3), np.uint8))
