@@ -39,8 +39,7 @@ def save(networks: nn.ModuleDict, folder: Path, examples: dict[str, Tensor]) -> 
             dynamo=False,
         )
         fold_constants(path)
-        if role in os.environ.get("Q", "proposer examiner"):
-            quantise(path, examples[role], KEPT_IN_FLOAT[role])
+        quantise(path, examples[role], KEPT_IN_FLOAT[role])
         model = onnx.load(path)
         onnx.helper.set_model_props(model, {"apple_detector": f"{role} {FORMAT}"})
         onnx.save(model, path)
@@ -69,12 +68,11 @@ class Examples(quantization.CalibrationDataReader):
 def quantise(path: Path, examples: Tensor, kept_in_float: tuple[str, ...]) -> None:
     """Turn the layers into 8-bit integer arithmetic, which is about twice as fast."""
     graph = onnx.load(path).graph
+    # A layer's nodes are named by its path. The stem only rearranges bytes before its convolution.
     layers = [
         node.name
         for node in graph.node
-        if node.name.count("/") > 1
-        and not node.name.startswith(kept_in_float)
-        and not (node.name.startswith("/stem/") and node.op_type in ("Reshape", "Transpose"))
+        if node.name.count("/") > 1 and not node.name.startswith(("/stem/Reshape", "/stem/Transpose", *kept_in_float))
     ]
     pixels = next(node.output[0] for node in graph.node if node.op_type == "Cast")
     logging.disable(logging.WARNING)  # It advises the folding that has just been done.
