@@ -84,5 +84,6 @@ def test_memory_stays_flat(peer, start, scenes):
     detector.diagnostics(lambda _, figures: int(figures["frames processed"]) == length * ROUNDS)
     if not os.environ.get("RACE"):  # That multiplies memory; a race shows in the exit status.
         assert max(memory) < 250
-        warm, last = memory[ROUNDS // 4 : ROUNDS // 2], memory[-ROUNDS // 4 :]
+        # Memory rises until each pipeline has met large frames, which takes the first half.
+        warm, last = memory[ROUNDS // 2 : -ROUNDS // 4], memory[-ROUNDS // 4 :]
         assert min(last) < min(warm) + 15  # The peaks follow the pipeline in use; a leak lifts the floor.
