@@ -86,4 +86,5 @@ def test_memory_stays_flat(peer, start, scenes):
         assert max(memory) < 250
         # Memory rises until each pipeline has met large frames, which takes the first half.
         warm, last = memory[ROUNDS // 2 : -ROUNDS // 4], memory[-ROUNDS // 4 :]
-        assert min(last) < min(warm) + 15  # The peaks follow the pipeline in use; a leak lifts the floor.
+        slack = 15 if FRAMES >= 50_000 else 25  # In a short run, the floor itself wanders by over 10 MB.
+        assert min(last) < min(warm) + slack  # The peaks follow the pipeline in use; a leak lifts the floor.
