@@ -13,7 +13,7 @@ import (
 func distinctProposals(proposals []proposal) []proposal {
 	const sameIoU = 0.6
 	slices.SortStableFunc(proposals, func(a, b proposal) int { return cmp.Compare(b.logit, a.logit) })
-	return distinct(proposals, func(p proposal) geom.Circle { return p.Circle }, func(p proposal, kept []proposal) bool {
+	return geom.Distinct(proposals, func(p proposal) geom.Circle { return p.Circle }, func(p proposal, kept []proposal) bool {
 		return slices.ContainsFunc(kept, func(k proposal) bool { return p.IoU(k.Circle) > sameIoU })
 	})
 }
@@ -25,7 +25,7 @@ func distinctFruit(candidates []*candidate) []*candidate {
 	const sameIoU, sameShare = 0.65, 0.45
 	slices.SortStableFunc(candidates, func(a, b *candidate) int { return cmp.Compare(b.fruit.Score, a.fruit.Score) })
 	var masks []*rim.Mask
-	return distinct(candidates, func(c *candidate) geom.Circle { return c.fruit.Circle }, func(c *candidate, kept []*candidate) bool {
+	return geom.Distinct(candidates, func(c *candidate) geom.Circle { return c.fruit.Circle }, func(c *candidate, kept []*candidate) bool {
 		masks = masks[:0]
 		for _, k := range kept {
 			if c.fruit.IoU(k.fruit.Circle) > sameIoU {
@@ -35,29 +35,4 @@ func distinctFruit(candidates []*candidate) []*candidate {
 		}
 		return c.verdict.Mask.SharedWith(masks) > sameShare
 	})
-}
-
-// distinct returns the items, in order, less each that repeats the earlier ones which it overlaps and which were kept.
-func distinct[T any](items []T, circleOf func(T) geom.Circle, repeats func(item T, kept []T) bool) []T {
-	circles, earlier := make([]geom.Circle, len(items)), make([][]int, len(items))
-	for i, item := range items {
-		circles[i] = circleOf(item)
-	}
-	for i, j := range geom.Overlapping(circles) {
-		earlier[j] = append(earlier[j], i)
-	}
-	var result, near []T
-	isKept := make([]bool, len(items))
-	for i, item := range items {
-		near = near[:0]
-		for _, j := range earlier[i] {
-			if isKept[j] {
-				near = append(near, items[j])
-			}
-		}
-		if len(near) == 0 || !repeats(item, near) {
-			isKept[i], result = true, append(result, item)
-		}
-	}
-	return result
 }

@@ -20,26 +20,12 @@ func Distinct(candidates []Candidate) []Candidate {
 
 // dropRepeats drops, in place, each item that is the same fruit as an earlier one that stays.
 func dropRepeats[T any](items []T, circleOf func(T) geom.Circle) []T {
-	circles := make([]geom.Circle, len(items))
-	for i, item := range items {
-		circles[i] = circleOf(item)
-	}
-	pairs := make([][2]int, 0, 2*len(items))
-	for i, j := range geom.Overlapping(circles) {
-		if r := min(circles[i].Radius, circles[j].Radius); circles[i].Overlap(circles[j]) > sameFruit*math.Pi*r*r {
-			pairs = append(pairs, [2]int{i, j})
-		}
-	}
-	slices.SortFunc(pairs, func(a, b [2]int) int { return a[0] - b[0] })
-	dropped := make([]bool, len(items))
-	for _, pair := range pairs {
-		dropped[pair[1]] = dropped[pair[1]] || !dropped[pair[0]]
-	}
-	kept := items[:0]
-	for i, item := range items {
-		if !dropped[i] {
-			kept = append(kept, item)
-		}
-	}
-	return kept
+	return geom.Distinct(items, circleOf, func(item T, kept []T) bool {
+		c := circleOf(item)
+		return slices.ContainsFunc(kept, func(earlier T) bool {
+			k := circleOf(earlier)
+			r := min(k.Radius, c.Radius)
+			return k.Overlap(c) > sameFruit*math.Pi*r*r
+		})
+	})
 }
