@@ -67,12 +67,17 @@ install(CODE "
   file(MAKE_DIRECTORY \"\${bin}\")
   file(CREATE_LINK ../${program_folder}/apple_detector \"\${bin}/apple_detector\" SYMBOLIC)")
 
-# The programs load ONNX Runtime from their own folder.
+# The programs load ONNX Runtime from their own folder. A system's copy may be too old, so none is looked for.
 find_package(onnxruntime_vendor QUIET)
-find_library(ONNXRUNTIME_LIBRARY onnxruntime HINTS ${onnxruntime_vendor_DIR}/../../../opt/onnxruntime_vendor/lib)
+find_library(ONNXRUNTIME_LIBRARY onnxruntime PATHS ${onnxruntime_vendor_DIR}/../../../opt/onnxruntime_vendor/lib NO_DEFAULT_PATH)
 if(NOT ONNXRUNTIME_LIBRARY)
-  message(FATAL_ERROR "ONNX Runtime is missing. Install ros-$ENV{ROS_DISTRO}-onnxruntime-vendor, or run "
-    "scripts/get-onnxruntime FOLDER and configure with -DONNXRUNTIME_LIBRARY=FOLDER/libonnxruntime.so.")
+  set(fetched ${CMAKE_CURRENT_BINARY_DIR}/onnxruntime)
+  execute_process(COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/get-onnxruntime ${fetched} RESULT_VARIABLE failed)
+  if(failed)
+    message(FATAL_ERROR "ONNX Runtime is missing, and fetching it failed; that needs python3-venv and PyPI. Install "
+      "ros-$ENV{ROS_DISTRO}-onnxruntime-vendor, or configure with -DONNXRUNTIME_LIBRARY=FOLDER/libonnxruntime.so.")
+  endif()
+  set(ONNXRUNTIME_LIBRARY ${fetched}/libonnxruntime.so)
 endif()
 file(REAL_PATH ${ONNXRUNTIME_LIBRARY} onnxruntime_file)
 install(FILES ${onnxruntime_file} DESTINATION ${program_folder} RENAME libonnxruntime.so)
