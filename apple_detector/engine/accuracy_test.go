@@ -220,26 +220,31 @@ func TestRealDiametersAgainstTheCaliper(t *testing.T) {
 			}
 		}
 	}
-	judge := func(occluded bool, scale float64) (meanError float64, withinTwoStddevs int) {
+	judge := func(occluded bool, scale float64) (meanError, meanStddev float64, withinTwoStddevs int) {
 		for _, r := range readings[occluded] {
 			off := math.Abs(scale*r.got - r.want)
-			if meanError += off / float64(len(readings[occluded])); off < 2*r.stddev {
+			meanError += off / float64(len(readings[occluded]))
+			meanStddev += r.stddev / float64(len(readings[occluded]))
+			if off < 2*r.stddev {
 				withinTwoStddevs++
 			}
 		}
-		return meanError, withinTwoStddevs
+		return meanError, meanStddev, withinTwoStddevs
 	}
 	// The focal length is known only to a tenth, so one common scale is allowed.
 	best, bestScale := math.Inf(1), 0.0
 	for scale := 0.9; scale <= 1.1; scale += 0.001 {
-		if mean, _ := judge(false, scale); mean < best {
+		if mean, _, _ := judge(false, scale); mean < best {
 			best, bestScale = mean, scale
 		}
 	}
 	for _, occluded := range []bool{false, true} {
-		mean, within := judge(occluded, bestScale)
-		t.Logf("occluded %t: %d of %d measured; mean error %.2f mm at a scale of %.3f; %d within two standard deviations",
-			occluded, len(readings[occluded]), labelled[occluded], mean, bestScale, within)
+		mean, stddev, within := judge(occluded, bestScale)
+		t.Logf("occluded %t: %d of %d measured; mean error %.2f mm at a scale of %.3f; mean stated deviation %.1f mm, and %d within two",
+			occluded, len(readings[occluded]), labelled[occluded], mean, bestScale, stddev, within)
+		if 4*within < 3*len(readings[occluded]) {
+			t.Errorf("occluded %t: want three in four within two stated deviations", occluded)
+		}
 	}
 	t.Logf("approaches: %v", approaches)
 	if 10*len(readings[false]) < 9*labelled[false] || best > 3 {

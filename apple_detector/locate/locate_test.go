@@ -132,6 +132,47 @@ func TestALeafsEdgeInTheContourDoesNotShrinkTheFruit(t *testing.T) {
 	wantSphere(t, *f, apple, 0.0003)
 }
 
+// Neither leaf stands out from the fruit by enough to be told from it.
+func TestWhatLiesCloseOnAFruitWidensItsCovariance(t *testing.T) {
+	c, apple := locatetest.Camera(), locatetest.Apple(0, 0, 0.5)
+	locate := func(fruits []fruit.Fruit, edit locatetest.Edit) (off, stddev geom.Vec4) {
+		new(Locator).Locate(fruits, locatetest.View(c, 1.5, edit, apple), settings.Default().Locate)
+		for i, row := range fruits[0].Uncertainty() {
+			stddev[i] = math.Sqrt(row[i])
+		}
+		return fruits[0].Sphere().Vec4().Plus(-1, apple.Vec4()), stddev
+	}
+	t.Run("a wreath of leaves that leaves a nearly round window", func(t *testing.T) {
+		fruits := locatetest.Circles(c, apple)
+		f := &fruits[0]
+		f.Radius *= 0.88
+		for i, o := range geom.Ring(len(f.Contour)) {
+			ragged := f.Radius * (1 + 0.05*math.Sin(float64(i)))
+			f.Contour[i] = geom.Pixel{X: float32(f.X + ragged*o.X), Y: float32(f.Y + ragged*o.Y)}
+		}
+		off, stddev := locate(fruits, func(x, y int, z float64) float64 {
+			if f.Distance(float64(x), float64(y)) > f.Radius {
+				return 0.475
+			}
+			return z
+		})
+		if off[3] > -0.008 || -off[3] > 2*stddev[3] {
+			t.Errorf("the diameter is off by %g, with a standard deviation of %g", off[3], stddev[3])
+		}
+	})
+	t.Run("a leaf that follows half of the skin", func(t *testing.T) {
+		off, stddev := locate(locatetest.Circles(c, apple), func(x, _ int, z float64) float64 {
+			if x < 320 && z < 1 {
+				return z - 0.006
+			}
+			return z
+		})
+		if off[2] > -0.002 || -off[2] > 2*stddev[2] {
+			t.Errorf("the range is off by %g, with a standard deviation of %g", off[2], stddev[2])
+		}
+	})
+}
+
 func TestALumpyFruitIsLessCertain(t *testing.T) {
 	c, apple := locatetest.Camera(), locatetest.Apple(0, 0, 0.5)
 	fruits := locatetest.Circles(c, apple, apple)

@@ -102,12 +102,13 @@ func (f *Fitter) clip(points []Point, c geom.Circle) float64 {
 			f.residuals = append(f.residuals, math.Abs(c.Distance(p.X, p.Y)-c.Radius))
 		}
 	}
-	clip := max(cmp.Or(f.Tuning, 4.685)*medianToDeviation*median(f.residuals), f.MinClip, 1e-9*c.Radius)
+	clip := max(cmp.Or(f.Tuning, 4.685)*medianToDeviation*Median(f.residuals), f.MinClip, 1e-9*c.Radius)
 	return min(clip, cmp.Or(f.MaxClip, clip))
 }
 
-// median reorders the values. It selects by Hoare's method, since sorting would be most of a fit's time.
-func median(v []float64) float64 {
+// Median returns the upper median, or 0 of none, and reorders the values.
+// It selects by Hoare's method, since sorting would be most of a fit's time.
+func Median(v []float64) float64 {
 	if len(v) == 0 {
 		return 0
 	}

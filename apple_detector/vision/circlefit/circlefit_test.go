@@ -99,7 +99,7 @@ func TestMedianAgreesWithSorting(t *testing.T) {
 		for i := range values {
 			values[i] = float64(random.IntN(12))
 		}
-		if want, got := slices.Sorted(slices.Values(values))[n/2], median(values); got != want {
+		if want, got := slices.Sorted(slices.Values(values))[n/2], Median(values); got != want {
 			t.Errorf("%d values: got %g, want %g", n, got, want)
 		}
 	}
