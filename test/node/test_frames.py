@@ -152,9 +152,15 @@ def test_the_newest_frame_wins_and_services_answer_meanwhile(peer, start, scene)
 def test_two_nodes_keep_to_their_own_cameras(peer, start, scenes):
     space = peer.node.get_namespace()
     left, right = start(namespace=f"{space}/left"), start(namespace=f"{space}/right")
-    assert right.set("min_radius", 20).successful
-    for side, detector, scene, radius in (("left", left, scenes[0], 10.0), ("right", right, scenes[1], 20.0)):
-        result = detector.process_frame(peer.publisher(Image, f"{side}/image"), image(scene.rgb))
-        assert circles(result) == scene.circles(min_radius=radius)
-        assert detector.diagnostics(lambda _, figures: figures["frames received"] == "1")
-    assert (len(left.results), len(right.results)) == (1, 1)
+    assert right.set("max_fruit", 1).successful
+    expected = {left: scenes[0].circles(), right: scenes[1].circles(max_fruit=1)}
+    assert len(expected[left]) > 1 == len(expected[right]) < len(scenes[1].circles())  # So the parameter shows.
+
+    cameras = [peer.publisher(Image, f"{side}/image") for side in ("left", "right")]
+    stamp = header()  # A stereo pair's frames come together, with one stamp.
+    for camera, scene in zip(cameras, scenes, strict=False):
+        camera.publish(image(scene.rgb, header=stamp))
+    for detector in (left, right):
+        _, figures = detector.diagnostics(lambda _, figures: figures["frames processed"] != "0")
+        assert figures["frames received"] == "1"
+    assert {detector: [circles(r) for r in detector.results] for detector in expected} == {d: [c] for d, c in expected.items()}
