@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -289,4 +290,24 @@ func FuzzSQLitePages(f *testing.F) {
 			drain(t, salvage(p))
 		}
 	})
+}
+
+func TestChunksThatShareATimeReuseMemory(t *testing.T) {
+	const size, perFrame = 20_000, 10 // Two chunks a frame.
+	messages := make([]Message, 50*perFrame)
+	for i := range messages {
+		messages[i] = Message{testTopics[0], int64(i / perFrame), bytes.Repeat([]byte{1}, size)}
+	}
+	file := mcapBytes(messages, "")
+	s := surveyMCAP(bytes.NewReader(file), int64(len(file)))
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	read := 0
+	for m := range s.messages(testTopics) {
+		read += len(m.Data)
+	}
+	runtime.ReadMemStats(&after)
+	if taken := int(after.TotalAlloc - before.TotalAlloc); read != size*len(messages) || taken > read/10 {
+		t.Errorf("reading %d bytes allocated %d", read, taken)
+	}
 }

@@ -55,7 +55,7 @@ func (m *mcapFile) messages(topics []Topic) iter.Seq2[Message, error] {
 	return func(yield func(Message, error) bool) {
 		var (
 			open   openBlocks
-			spare  = new(openBlock)
+			spares spareBlocks
 			held   int
 			unread = m.blocks
 		)
@@ -68,7 +68,8 @@ func (m *mcapFile) messages(topics []Topic) iter.Seq2[Message, error] {
 				if due.next++; due.next < len(due.messages) {
 					heap.Fix(&open, 0)
 				} else {
-					spare, held = heap.Pop(&open).(*openBlock), held-cap(due.records)
+					held -= cap(due.records)
+					spares.put(heap.Pop(&open).(*openBlock))
 				}
 				continue
 			}
@@ -76,15 +77,17 @@ func (m *mcapFile) messages(topics []Topic) iter.Seq2[Message, error] {
 				yield(Message{}, fmt.Errorf("putting its messages in order needs more than the limit of %d MiB", maxHeldBytes>>20))
 				return
 			}
-			if err := m.read(unread[0], wanted, spare); err != nil {
+			next := spares.get()
+			if err := m.read(unread[0], wanted, next); err != nil {
 				if !yield(Message{}, fmt.Errorf("the records at byte %d cannot all be read: %w", unread[0].offset, err)) {
 					return
 				}
 			}
-			if unread = unread[1:]; len(spare.messages) > 0 {
-				held += cap(spare.records)
-				heap.Push(&open, spare)
-				spare = new(openBlock)
+			if unread = unread[1:]; len(next.messages) > 0 {
+				held += cap(next.records)
+				heap.Push(&open, next)
+			} else {
+				spares.put(next)
 			}
 		}
 	}
@@ -122,6 +125,25 @@ type openBlock struct {
 }
 
 func (b *openBlock) head() Message { return b.messages[b.next] }
+
+// spareBlocks lend their memory to later blocks. The chunks of one frame's colour and depth are often open together.
+type spareBlocks []*openBlock
+
+func (s *spareBlocks) put(b *openBlock) {
+	const most = 4
+	if len(*s) < most {
+		*s = append(*s, b)
+	}
+}
+
+func (s *spareBlocks) get() *openBlock {
+	if len(*s) == 0 {
+		return new(openBlock)
+	}
+	last := (*s)[len(*s)-1]
+	*s = (*s)[:len(*s)-1]
+	return last
+}
 
 // openBlocks is a heap. Of messages with one time, the first written goes first.
 type openBlocks []*openBlock
