@@ -12,6 +12,9 @@ import (
 	"gocv.io/x/gocv"
 )
 
+// OpenCV's own pool would take every core, whatever the setting "threads" says, and spin between its short jobs.
+func init() { C.frame_no_thread_pool() }
+
 type jpegHeader struct {
 	width, height, channels int
 	exif                    []byte

@@ -19,6 +19,9 @@ typedef struct {
   size_t exif_start, exif_size;  // Where the EXIF block lies in the data, if there is one.
 } frame_jpeg_header;
 
+// Makes OpenCV work on the calling thread alone.
+void frame_no_thread_pool(void);
+
 // Reads a JPEG's header and, unless bgr is NULL, its pixels.
 bool frame_jpeg(const uint8_t *data, size_t size, frame_jpeg_header *header, uint8_t *bgr, frame_reason *why);
 

@@ -24,6 +24,8 @@ bool guarded(frame_reason *why, Work work) {
 
 }  // namespace
 
+void frame_no_thread_pool(void) { cv::setNumThreads(0); }
+
 bool frame_decode(const uint8_t *data, size_t size, int flags, uint8_t *out, size_t out_size, int *width,
                   frame_reason *why) {
   return guarded(why, [&] {
