@@ -1,6 +1,10 @@
 package pyramid
 
-import "orchard/apple_detector/geom"
+import (
+	"encoding/binary"
+
+	"orchard/apple_detector/geom"
+)
 
 // CutColour is Cut for all three channels, except that what lies beyond the
 // picture's edge is given one grey level. The patch may be mirrored left to right.
@@ -24,51 +28,65 @@ func (p *Pyramid) CutColour(patch []byte, side int, around geom.Circle, mirrored
 			columns[x], left, right = tapAt(at, level.Width), min(left, x), x+1
 		}
 	}
+	if left >= right {
+		return
+	}
 	// Each row of the level is sampled once, and kept while the patch's rows need it.
 	var rows [2][LargestPatch]lanes
 	held := [2]int{-1, -1}
-	sampled := func(y int) *[LargestPatch]lanes {
-		out := &rows[y&1]
+	sampled := func(y int) []lanes {
+		out := rows[y&1][left:right]
 		if held[y&1] != y {
 			held[y&1] = y
-			for x, row := left, level.Row(y); x < right; x++ {
-				t := &columns[x]
-				out[x] = t.blendColours(spread(row, t.first), spread(row, t.second)).rounded()
-			}
+			level.sampleRow(out, y, columns[left:right])
 		}
 		return out
 	}
 	for y := range side {
-		at := c.Y - c.Radius + (float64(y)+0.5)*step
-		if at < -0.5 || at > float64(level.Height)-0.5 {
-			continue
+		if at := c.Y - c.Radius + (float64(y)+0.5)*step; at >= -0.5 && at <= float64(level.Height)-0.5 {
+			row := tapAt(at, level.Height)
+			row.blendRows(patch[3*(y*side+left):3*(y*side+right)], sampled(row.first), sampled(row.second))
 		}
-		row := tapAt(at, level.Height)
-		upper, lower, out := sampled(row.first), sampled(row.second), patch[3*y*side:][:3*side]
-		for x := left; x < right; x++ {
-			colour, pixel := row.blendColours(upper[x], lower[x]), (*[3]byte)(out[3*x:3*x+3])
-			pixel[0], pixel[1], pixel[2] = byte(colour>>8), byte(colour>>24), byte(colour>>40)
-		}
+	}
+}
+
+func (l *Level) sampleRow(out []lanes, y int, columns []tap) {
+	pixels := l.Pix[y*l.Stride:]
+	for x, t := range columns[:len(out)] {
+		out[x] = t.blendColours(neighbours(pixels, t.first)).rounded()
+	}
+}
+
+func (t tap) blendRows(out []byte, upper, lower []lanes) {
+	lower = lower[:len(upper)]
+	for x := range upper {
+		colour, pixel := t.blendColours(upper[x], lower[x]), (*[3]byte)(out[3*x:3*x+3])
+		pixel[0], pixel[2], pixel[1] = byte(colour>>8), byte(colour>>24), byte(colour>>40)
 	}
 }
 
 // Colour returns the blue, green and red at a position on the level, interpolated bilinearly.
 func (l *Level) Colour(x, y float64) [3]float32 {
 	column, row := tapAt(x, l.Width), tapAt(y, l.Height)
-	across := func(y int) lanes {
-		pixels := l.Pix[y*l.Stride:]
-		return column.blendColours(spread(pixels, column.first), spread(pixels, column.second)).rounded()
-	}
-	colour := row.blendColours(across(row.first), across(row.second))
-	return [3]float32{float32(uint16(colour)) / 256, float32(uint16(colour>>16)) / 256, float32(uint16(colour>>32)) / 256}
+	upper := column.blendColours(neighbours(l.Pix[row.first*l.Stride:], column.first)).rounded()
+	lower := column.blendColours(neighbours(l.Pix[row.second*l.Stride:], column.first)).rounded()
+	colour := row.blendColours(upper, lower)
+	return [3]float32{float32(uint16(colour)) / 256, float32(uint16(colour>>32)) / 256, float32(uint16(colour>>16)) / 256}
 }
 
-// lanes holds blue, green and red in 16 bits each, so that one multiplication serves all three.
+// lanes holds blue, red and green in 16 bits each, so that one multiplication serves all three.
 type lanes uint64
 
-func spread(row []byte, x int) lanes {
-	pixel := (*[3]byte)(row[3*x : 3*x+3])
-	return lanes(pixel[2])<<32 | lanes(pixel[1])<<16 | lanes(pixel[0])
+// neighbours returns a pixel and the next in memory, from a single load.
+func neighbours(pixels []byte, x int) (first, second lanes) {
+	var word [8]byte
+	if at := 3 * x; at+8 <= len(pixels) {
+		word = [8]byte(pixels[at : at+8])
+	} else {
+		copy(word[:], pixels[at:])
+	}
+	both := lanes(binary.LittleEndian.Uint64(word[:]))
+	return (both&0xff_00ff | both&0xff00<<24), (both>>24&0xff_00ff | both&0xff_0000_0000)
 }
 
 // blendColours returns 256ths of a level, with half a level added for rounding.

@@ -18,7 +18,7 @@ const smallestSide = 8
 // Level is the picture at one size.
 type Level struct {
 	frame.Image
-	ScaleX, ScaleY float64 // Its size over the input's; they differ by the rounding of odd sides.
+	ScaleX, ScaleY float64 // Its size over the input's; they differ by the rounding of a resized first level.
 }
 
 // Pyramid keeps its memory from one picture to the next. The zero value is ready.
@@ -36,19 +36,21 @@ func (p *Pyramid) Build(picture frame.Image, longSide int) error {
 	} else {
 		long := max(picture.Width, picture.Height, 1)
 		side := func(n int) int { return max((n*longSide+long/2)/long, 1) }
-		err = p.add(Level{picture, 1, 1}, side(picture.Width), side(picture.Height), gocv.InterpolationCubic)
+		err = p.add(Level{picture, 1, 1}, image.Pt(picture.Width, picture.Height), side(picture.Width), side(picture.Height), gocv.InterpolationCubic)
 	}
 	for err == nil {
 		last := p.Levels[len(p.Levels)-1]
 		if min(last.Width, last.Height) < 2*smallestSide {
 			break
 		}
-		err = p.add(last, last.Width/2, last.Height/2, gocv.InterpolationArea)
+		// An odd row or column is left out, since OpenCV halves exactly twenty times faster than nearly.
+		err = p.add(last, image.Pt(last.Width&^1, last.Height&^1), last.Width/2, last.Height/2, gocv.InterpolationArea)
 	}
 	return err
 }
 
-func (p *Pyramid) add(from Level, width, height int, method gocv.InterpolationFlags) error {
+// add appends a level, resized from the top left part of another.
+func (p *Pyramid) add(from Level, part image.Point, width, height int, method gocv.InterpolationFlags) error {
 	to := frame.Image{Width: width, Height: height, Stride: 3 * width}
 	if n := len(p.Levels); n > 0 && n < cap(p.Levels) { // The first level may be an earlier caller's pixels.
 		to.Pix = p.Levels[:n+1][n].Pix
@@ -68,10 +70,12 @@ func (p *Pyramid) add(from Level, width, height int, method gocv.InterpolationFl
 		return err
 	}
 	defer target.Close()
-	gocv.Resize(source, &target, image.Pt(width, height), 0, 0, method)
+	region := source.Region(image.Rectangle{Max: part})
+	defer region.Close()
+	gocv.Resize(region, &target, image.Pt(width, height), 0, 0, method)
 	runtime.KeepAlive(from.Pix)
 	p.Levels = append(p.Levels, Level{
-		to, from.ScaleX * float64(width) / float64(from.Width), from.ScaleY * float64(height) / float64(from.Height),
+		to, from.ScaleX * float64(width) / float64(part.X), from.ScaleY * float64(height) / float64(part.Y),
 	})
 	return nil
 }
