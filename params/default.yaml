@@ -174,7 +174,7 @@
     network.model: ""
 
     # The weakest proposal that is examined. Raising it saves time and loses the most hidden fruit. (0.02 to 0.99)
-    network.min_proposal: 0.25
+    network.min_proposal: 0.3
 
     # The most times that a proposal is examined; after two, only while its circle still moves. Fewer are faster and less steady. (1 to 8)
     network.looks: 4

@@ -19,7 +19,9 @@ OUTPUTS = {"proposer": ["cells"], "examiner": ["verdicts", "masks"]}
 FREE_AXES = {"proposer": {0: "count", 2: "height", 3: "row"}, "examiner": {0: "count"}}
 
 # Layers whose values are too fine or too wide for eight bits.
-KEPT_IN_FLOAT = {"proposer": ("/head/",), "examiner": ("/stem/", "/verdict/", "/mask/")}
+KEPT_IN_FLOAT = {"proposer": ("/head/",), "examiner": ("/verdict/", "/mask/")}
+# What each stem takes in. The examiner's pixels are relative to their mean, and only a glint in deep shade is clipped.
+PIXEL_RANGES = {"proposer": (0, 255), "examiner": (-1, 3)}
 
 
 def save(networks: nn.ModuleDict, folder: Path, examples: dict[str, Tensor]) -> None:
@@ -39,7 +41,7 @@ def save(networks: nn.ModuleDict, folder: Path, examples: dict[str, Tensor]) -> 
             dynamo=False,
         )
         fold_constants(path)
-        quantise(path, examples[role], KEPT_IN_FLOAT[role])
+        quantise(path, examples[role], KEPT_IN_FLOAT[role], PIXEL_RANGES[role])
         model = onnx.load(path)
         onnx.helper.set_model_props(model, {"apple_detector": f"{role} {FORMAT}"})
         onnx.save(model, path)
@@ -65,28 +67,28 @@ class Examples(quantization.CalibrationDataReader):
         return next(self.batches, None)
 
 
-def quantise(path: Path, examples: Tensor, kept_in_float: tuple[str, ...]) -> None:
+def quantise(path: Path, examples: Tensor, kept_in_float: tuple[str, ...], pixels: tuple[float, float]) -> None:
     """Turn the layers into 8-bit integer arithmetic, which is about twice as fast."""
     graph = onnx.load(path).graph
     # A layer's nodes are named by its path. The stem only rearranges bytes before its convolution.
+    stem = next(node for node in graph.node if node.op_type == "Conv")
     layers = [
         node.name
         for node in graph.node
-        if node.name.count("/") > 1 and not node.name.startswith(("/stem/Reshape", "/stem/Transpose", *kept_in_float))
+        if node.name.count("/") > 1 and node not in graph.node[: list(graph.node).index(stem)] and not node.name.startswith(kept_in_float)
     ]
-    pixels = next(node.output[0] for node in graph.node if node.op_type == "Cast")
     logging.disable(logging.WARNING)  # It advises the folding that has just been done.
     quantization.quantize_static(
         path,
         path,
         Examples(examples),
-        op_types_to_quantize=["Conv", "Add", "Relu", "Transpose", "Reshape", "Expand"],
+        op_types_to_quantize=["Conv", "Add", "Relu", "Transpose", "Reshape", "Concat"],
         nodes_to_quantize=layers,
         per_channel=True,
         reduce_range=True,  # Seven-bit weights cannot overflow on processors without VNNI.
         activation_type=quantization.QuantType.QUInt8,
         extra_options={
-            "TensorQuantOverrides": {pixels: [{"rmin": np.float32(0), "rmax": np.float32(255)}]},
+            "TensorQuantOverrides": {stem.input[0]: [{"rmin": np.float32(pixels[0]), "rmax": np.float32(pixels[1])}]},
             "CalibMovingAverage": True,
             "CalibMovingAverageConstant": 0.2,
         },

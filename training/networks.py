@@ -37,14 +37,21 @@ class Stem(Layer):
 
     def forward(self, rows: Tensor) -> Tensor:
         if not self.training:
-            # Four pixels side by side are twelve channels, as ONNX Runtime's integer kernels lay them out.
-            quads = rows.reshape(rows.shape[0], rows.shape[2], -1, 12).permute(0, 3, 1, 2).float()
-            kernel = self.matrix.view(-1, 4, 1, 12).permute(0, 3, 1, 2)
-            return self.norm(functional.conv2d(quads, kernel, None, (4, 1))).relu_()
+            return self.exported(rows)
         # The same sum as a matrix product, which trains several times faster.
         blocks = rows[:, 0].view(torch.int32).unflatten(1, (-1, 4))  # Moved four bytes at a time.
         blocks = blocks.unflatten(3, (-1, 3 * rows.itemsize)).transpose(2, 3).flatten(3).view(rows.dtype)
         return self.norm(functional.linear(blocks.bfloat16(), self.matrix).permute(0, 3, 1, 2)).relu_()
+
+    def exported(self, rows: Tensor) -> Tensor:
+        """ONNX Runtime's integer kernels want channels last, and 32 outputs or more: a row's bytes are channels, of some blocks at once."""
+        outputs, blocks = len(self.matrix), max(1, 32 // len(self.matrix))
+        gain = self.norm.weight / (self.norm.running_var + self.norm.eps).sqrt()
+        bias = self.norm.bias - gain * self.norm.running_mean
+        kernel = torch.einsum("ab,orc->aobcr", torch.eye(blocks), (gain[:, None] * self.matrix).view(-1, 4, 12))
+        strips = rows.reshape(rows.shape[0], rows.shape[2], -1, 12 * blocks).permute(0, 3, 1, 2).float()
+        x = functional.conv2d(strips, kernel.reshape(blocks * outputs, -1, 4, 1), bias.repeat(blocks), (4, 1)).relu_()
+        return x.permute(0, 2, 3, 1).reshape(rows.shape[0], rows.shape[2] // 4, -1, outputs).permute(0, 3, 1, 2) if blocks > 1 else x
 
 
 class Stage(nn.Module):
@@ -70,16 +77,17 @@ class Merge(nn.Module):
         self.project = Layer(coarse, fine, size=1)
         self.mix = Layer(fine, outputs)
 
-    def forward(self, coarse: Tensor, fine: Tensor) -> Tensor:
-        return self.mix(self.double(self.project(coarse)) + fine).relu_()
-
-    def double(self, x: Tensor) -> Tensor:
+    def forward(self, coarse: Tensor, fine: Tensor, height: int, width: int) -> Tensor:
+        """The size is that of coarse; an exported network that asks a tensor for it must first convert the tensor."""
+        x = self.project(coarse)
         if self.training:
-            return functional.interpolate(x, scale_factor=2.0)
-        # The same, but ONNX Runtime repeats whole pixels many times faster than it resizes them.
-        count, channels, height, width = x.shape
-        repeated = x.permute(0, 2, 3, 1).reshape(count, height, 1, width, 1, channels).expand(count, height, 2, width, 2, channels)
-        return repeated.reshape(count, 2 * height, 2 * width, channels).permute(0, 3, 1, 2)
+            x = functional.interpolate(x, scale_factor=2.0)
+        else:  # The same, but ONNX Runtime repeats runs of bytes many times faster than it resizes them.
+            channels = self.project.norm.num_features
+            pixels = x.permute(0, 2, 3, 1)
+            lines = torch.cat([pixels, pixels], 3).reshape(-1, 2 * width * channels)
+            x = torch.cat([lines, lines], 1).reshape(-1, 2 * height, 2 * width, channels).permute(0, 3, 1, 2)
+        return self.mix(x + fine).relu_()
 
 
 class Proposer(nn.Module):
@@ -96,7 +104,8 @@ class Proposer(nn.Module):
     def forward(self, rows: Tensor) -> Tensor:
         by8 = self.down8(self.stem(rows))
         by16 = self.down16(by8)
-        return self.head(self.up8(self.up16(self.down32(by16), by16), by8))
+        height, width = rows.shape[2] // 32, rows.shape[3] // (3 * 32)
+        return self.head(self.up8(self.up16(self.down32(by16), by16, height, width), by8, 2 * height, 2 * width))
 
 
 class Examiner(nn.Module):
@@ -119,12 +128,12 @@ class Examiner(nn.Module):
 
     def forward(self, rows: Tensor) -> tuple[Tensor, Tensor]:
         rows = rows.float()
-        rows = rows / (rows.mean((2, 3), keepdim=True) + 8) - 1  # Fruit in shade looks like fruit in sun.
+        rows = rows * (1 / (rows.mean((2, 3), keepdim=True) + 8)) - 1  # Fruit in shade looks like fruit in sun.
         by4 = self.stem(rows)
         by4 = (self.refine(by4) + by4).relu_()
         by8 = self.down8(by4)
         by16 = self.down16(by8)
         summary = self.summary(by16.flatten(1)[:, :, None, None]).relu_()
-        mask = self.mask(self.up4(self.up8(by16, by8), by4))
+        mask = self.mask(self.up4(self.up8(by16, by8, PATCH // 16, PATCH // 16), by4, PATCH // 8, PATCH // 8))
         with torch.autocast(rows.device.type, enabled=False):
             return self.verdict(summary.float()).flatten(1), functional.pixel_shuffle(mask.float(), 2)[:, 0]

@@ -17,8 +17,17 @@ type Session struct {
 	session *ort.DynamicAdvancedSession
 }
 
-// Open loads a network that each run spreads over the given number of threads.
-func Open(model []byte, threads int, input string, outputs ...string) (*Session, error) {
+// Shapes says how many shapes of input a network will meet.
+type Shapes bool
+
+// A plan of its memory saves a run from asking for each layer's, but is kept for every shape.
+const (
+	FewShapes Shapes = true
+	AnyShapes Shapes = false
+)
+
+// Open loads a network. A run uses the caller's thread alone.
+func Open(model []byte, shapes Shapes, input string, outputs ...string) (*Session, error) {
 	if err := start(); err != nil {
 		return nil, err
 	}
@@ -27,14 +36,7 @@ func Open(model []byte, threads int, input string, outputs ...string) (*Session,
 		return nil, err
 	}
 	defer options.Destroy() //nolint:errcheck // It fails only if called twice.
-	err = errors.Join(
-		options.SetIntraOpNumThreads(threads),
-		// Workers otherwise spin between frames, on cores that the robot needs.
-		options.AddSessionConfigEntry("session.force_spinning_stop", "1"),
-		// A plan is kept for every shape of input, and shapes vary without end.
-		options.SetMemPattern(false),
-	)
-	if err != nil {
+	if err := errors.Join(options.SetIntraOpNumThreads(1), options.SetMemPattern(shapes == FewShapes)); err != nil {
 		return nil, err
 	}
 	session, err := ort.NewDynamicAdvancedSessionWithONNXData(model, []string{input}, outputs, options)

@@ -3,9 +3,7 @@ package network
 import (
 	"math"
 
-	"orchard/apple_detector/detect/rim"
 	"orchard/apple_detector/fruit"
-	"orchard/apple_detector/geom"
 	"orchard/apple_detector/settings"
 	"orchard/apple_detector/vision/pyramid"
 )
@@ -13,6 +11,7 @@ import (
 // candidate is a proposal on its way to becoming a fruit.
 type candidate struct {
 	proposal proposal
+	looks    int
 	verdict  verdict
 	fruit    fruit.Fruit // Zero unless it scored well enough to be measured.
 }
@@ -30,57 +29,61 @@ func (c *candidate) logOdds(s *settings.Detect) float64 {
 	return odds - s.Network.GreenPenalty*max(0, min(1, (c.verdict.greenness-ripest)/(greenest-ripest)))
 }
 
-// worker holds what one thread needs to turn proposals into fruit.
-type worker struct {
-	examiner examiner
-	measurer rim.Measurer
+// glance returns the candidate's next look: at its proposal, and then at the circle that the looks
+// so far gave, so that where the proposal happened to fall is forgotten.
+func (c *candidate) glance() glance {
+	if c.looks == 0 {
+		return glance{Circle: c.proposal.Circle}
+	}
+	return glance{c.verdict.Circle, c.looks%2 == 1}
 }
 
-// judge examines at most batchSize candidates, and measures those that score well enough.
-func (w *worker) judge(candidates []candidate, picture *pyramid.Pyramid, s *settings.Detect) error {
-	if err := w.examine(candidates, picture, s); err != nil {
-		return err
-	}
-	for i := range candidates {
-		c := &candidates[i]
-		if score := sigmoid(c.logOdds(s)); score > 0 && score >= s.MinScore {
-			c.fruit = w.measurer.Measure(picture, &c.verdict.Guess, s.Network.FitRounds)
-			c.fruit.Score = score
-		}
-	}
-	return nil
-}
-
-// examine looks at each candidate, and then again from the circle that the looks so far
-// gave, so that where the proposal happened to fall is forgotten.
-func (w *worker) examine(candidates []candidate, picture *pyramid.Pyramid, s *settings.Detect) error {
+// hear takes in a verdict, and reports whether another look would be worth its time.
+func (c *candidate) hear(v *verdict, s *settings.Detect) (undecided bool) {
 	const (
 		hopeless = 0.7  // Log odds below min_score that another look seldom makes up.
 		settled  = 0.05 // In radii.
 	)
-	open, circles := make([]*candidate, 0, batchSize), make([]geom.Circle, 0, batchSize)
-	for i := range candidates {
-		open, circles = append(open, &candidates[i]), append(circles, candidates[i].proposal.Circle)
+	if c.looks++; c.looks == 1 {
+		c.verdict, undecided = *v, true
+	} else {
+		undecided = c.verdict.Distance(v.X, v.Y)+math.Abs(c.verdict.Radius-v.Radius) > settled*v.Radius
+		c.verdict.join(v)
 	}
-	for look := 0; look < s.Network.Looks && len(open) > 0; look++ {
-		verdicts, err := w.examiner.look(picture, circles, look%2 == 1)
+	return undecided && c.looks < s.Network.Looks && sigmoid(c.logOdds(s)+hopeless) > s.MinScore
+}
+
+// judge examines candidates, so many at a time, and measures those that score well enough.
+func (w *worker) judge(waiting *queue[candidate], batch int, picture *pyramid.Pyramid, s *settings.Detect) error {
+	open, glances := make([]*candidate, 0, batchSize), make([]glance, 0, batchSize)
+	for {
+		for len(open) < batch {
+			c := waiting.next()
+			if c == nil {
+				break
+			}
+			open = append(open, c)
+		}
+		if len(open) == 0 {
+			return nil
+		}
+		glances = glances[:0]
+		for _, c := range open {
+			glances = append(glances, c.glance())
+		}
+		verdicts, err := w.examiner.look(picture, glances)
 		if err != nil {
 			return err
 		}
 		looked := open
-		open, circles = open[:0], circles[:0]
+		open = open[:0]
 		for i, c := range looked {
-			v, moved := &verdicts[i], math.Inf(1)
-			if look == 0 {
-				c.verdict = *v
-			} else {
-				moved = c.verdict.Distance(v.X, v.Y) + math.Abs(c.verdict.Radius-v.Radius)
-				c.verdict.join(v)
-			}
-			if moved > settled*v.Radius && sigmoid(c.logOdds(s)+hopeless) > s.MinScore {
-				open, circles = append(open, c), append(circles, c.verdict.Circle)
+			if c.hear(&verdicts[i], s) {
+				open = append(open, c)
+			} else if score := sigmoid(c.logOdds(s)); score > 0 && score >= s.MinScore {
+				c.fruit = w.measurer.Measure(picture, &c.verdict.Guess, s.Network.FitRounds)
+				c.fruit.Score = score
 			}
 		}
 	}
-	return nil
 }

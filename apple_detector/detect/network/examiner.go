@@ -20,7 +20,13 @@ const (
 )
 
 // batchSize patches and their features fit in a core's own cache.
-const batchSize = 8
+const batchSize = 12
+
+// glance is a circle to look at. The network errs differently on a mirrored patch, so the two together err less.
+type glance struct {
+	geom.Circle
+	mirrored bool
+}
 
 // verdict is what the examiner says of a circle.
 type verdict struct {
@@ -50,13 +56,12 @@ type tensors struct {
 	masks    [batchSize * maskSize]float32
 }
 
-// look returns a verdict on each of at most batchSize circles, valid until the next call.
-// The network errs differently on a mirrored patch, so the two looks together err less.
-func (e *examiner) look(picture *pyramid.Pyramid, circles []geom.Circle, mirrored bool) ([]verdict, error) {
-	t, n := e.tensors, int64(len(circles))
-	for i, c := range circles {
+// look returns a verdict on each of at most batchSize glances, valid until the next call.
+func (e *examiner) look(picture *pyramid.Pyramid, glances []glance) ([]verdict, error) {
+	t, n := e.tensors, int64(len(glances))
+	for i, c := range glances {
 		patch, around := t.patches[i*patchSize:][:patchSize], geom.Circle{X: c.X, Y: c.Y, Radius: patchReach * c.Radius}
-		picture.CutColour(patch, patchSide, around, mirrored, beyond)
+		picture.CutColour(patch, patchSide, around, c.mirrored, beyond)
 		e.verdicts[i].Mask.Around = around
 	}
 	err := onnx.Run(e.session,
@@ -66,12 +71,12 @@ func (e *examiner) look(picture *pyramid.Pyramid, circles []geom.Circle, mirrore
 	if err != nil {
 		return nil, err
 	}
-	for i, c := range circles {
+	for i, c := range glances {
 		v, said := &e.verdicts[i], t.verdicts[i*verdictSize:]
 		logit, dx, dy, growth, logError := float64(said[0]), float64(said[1]), float64(said[2]), float64(said[3]), float64(said[4])
 		copy(v.Mask.Logits[:], t.masks[i*maskSize:])
 		v.greenness = greenness(t.patches[i*patchSize:], &v.Mask)
-		if mirrored {
+		if c.mirrored {
 			dx = -dx
 			for row := range slices.Chunk(v.Mask.Logits[:], rim.MaskSide) {
 				slices.Reverse(row)
@@ -81,7 +86,7 @@ func (e *examiner) look(picture *pyramid.Pyramid, circles []geom.Circle, mirrore
 		v.Stddev = math.Sqrt2 * v.Radius * math.Exp(logError) // Of a Laplace distribution with that mean error.
 		// A circle outside its patch is no answer. Nor is NaN, which a grower's model may give.
 		if sound := max(math.Abs(dx), math.Abs(dy), math.Abs(growth)) < patchReach && v.Stddev < c.Radius*patchReach; !sound {
-			v.Circle, v.logit = c, math.Inf(-1)
+			v.Circle, v.logit = c.Circle, math.Inf(-1)
 		}
 	}
 	return e.verdicts[:n], nil

@@ -20,12 +20,12 @@ const largestModel = 64 << 20
 var embedded embed.FS
 
 // open loads one of the two networks of the model in a folder, or of the embedded one.
-func open(folder, role string, threads int, outputs ...string) (*onnx.Session, error) {
+func open(folder, role string, shapes onnx.Shapes, outputs ...string) (*onnx.Session, error) {
 	model, err := read(folder, role+".onnx")
 	if err != nil {
 		return nil, err
 	}
-	session, err := onnx.Open(model, threads, "rows", outputs...)
+	session, err := onnx.Open(model, shapes, "rows", outputs...)
 	if err != nil {
 		return nil, fmt.Errorf("loading %s.onnx: %w", role, err)
 	}

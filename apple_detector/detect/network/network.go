@@ -4,17 +4,15 @@
 package network
 
 import (
-	"errors"
 	"fmt"
 	"math"
-	"sync"
-	"sync/atomic"
 
 	"orchard/apple_detector/detect/relate"
 	"orchard/apple_detector/detect/stage"
 	"orchard/apple_detector/frame"
 	"orchard/apple_detector/fruit"
 	"orchard/apple_detector/geom"
+	"orchard/apple_detector/onnx"
 	"orchard/apple_detector/settings"
 	"orchard/apple_detector/vision/pyramid"
 )
@@ -25,7 +23,6 @@ const leastRadius, enlargedRadius = 10, 12
 // Detector is both pipelines with network proposals.
 type Detector struct {
 	settings settings.Detect
-	proposer proposer
 	workers  []worker
 
 	pyramid    pyramid.Pyramid
@@ -39,18 +36,19 @@ func New(s settings.Detect) (_ *Detector, err error) {
 			err = fmt.Errorf("network.model %q: %w", s.Network.Model, err)
 		}
 	}()
-	proposing, err := open(s.Network.Model, "proposer", s.Threads, "cells")
+	proposing, err := open(s.Network.Model, "proposer", onnx.AnyShapes, "cells")
 	if err != nil {
 		return nil, err
 	}
-	examining, err := open(s.Network.Model, "examiner", 1, "verdicts", "masks")
+	examining, err := open(s.Network.Model, "examiner", onnx.FewShapes, "verdicts", "masks")
 	if err != nil {
 		proposing.Close()
 		return nil, err
 	}
+	spareProcessors(s.Threads)
 	d := &Detector{settings: s, workers: make([]worker, s.Threads)}
-	d.proposer = proposer{session: proposing, minLogit: float32(math.Log(s.Network.MinProposal / (1 - s.Network.MinProposal)))}
 	for i := range d.workers {
+		d.workers[i].proposer = proposer{session: proposing, minLogit: float32(math.Log(s.Network.MinProposal / (1 - s.Network.MinProposal)))}
 		d.workers[i].examiner = examiner{session: examining, tensors: new(tensors)}
 	}
 	if err := d.try(); err != nil {
@@ -65,13 +63,13 @@ func (d *Detector) try() error {
 	if err := d.propose(frame.NewImage(2*block, block)); err != nil {
 		return err
 	}
-	_, err := d.workers[0].examiner.look(&d.pyramid, []geom.Circle{{Radius: cell}}, false)
+	_, err := d.workers[0].examiner.look(&d.pyramid, []glance{{Circle: geom.Circle{Radius: cell}}})
 	return err
 }
 
 // Close frees the networks.
 func (d *Detector) Close() {
-	d.proposer.session.Close()
+	d.workers[0].proposer.session.Close()
 	d.workers[0].examiner.session.Close()
 }
 
@@ -80,7 +78,10 @@ func (d *Detector) Detect(picture frame.Image, watch stage.Watcher) ([]fruit.Fru
 	if err := d.propose(picture); err != nil {
 		return nil, err
 	}
-	if err := d.judge(); err != nil {
+	// No worker takes so many at once that another is left without.
+	batch := min(batchSize, (len(d.candidates)+len(d.workers)-1)/len(d.workers))
+	err := share(d.workers, d.candidates, func(w *worker, q *queue[candidate]) error { return w.judge(q, batch, &d.pyramid, &d.settings) })
+	if err != nil {
 		return nil, err
 	}
 	if watch != nil {
@@ -90,7 +91,10 @@ func (d *Detector) Detect(picture frame.Image, watch stage.Watcher) ([]fruit.Fru
 	}
 	var found []*candidate
 	for i := range d.candidates {
-		if c := &d.candidates[i]; c.fruit.Radius >= d.settings.MinRadius && c.fruit.Radius <= d.settings.MaxRadius {
+		// With no rim in view it may be anything: a blank frame looks like a fruit that fills it.
+		const fewestPoints = 3
+		c := &d.candidates[i]
+		if len(c.fruit.Contour) >= fewestPoints && c.fruit.Radius >= d.settings.MinRadius && c.fruit.Radius <= d.settings.MaxRadius {
 			found = append(found, c)
 		}
 	}
@@ -115,41 +119,22 @@ func (d *Detector) propose(picture frame.Image) error {
 	if err := d.pyramid.Build(picture, longSide); err != nil {
 		return err
 	}
-	proposals, err := d.proposer.propose(&d.pyramid, d.settings.MinRadius, d.settings.MaxRadius)
+	bands := bandsOf(&d.pyramid, d.settings.MinRadius, d.settings.MaxRadius)
+	err := share(d.workers, bands, func(w *worker, q *queue[band]) (err error) {
+		for b := q.next(); b != nil && err == nil; b = q.next() {
+			err = w.proposer.search(b)
+		}
+		return err
+	})
+	var proposals []proposal
+	for _, b := range bands {
+		proposals = append(proposals, b.found...)
+	}
 	proposals = distinctProposals(proposals)
 	const proposalsPerFruit = 4 // Bounds the time that a frame can take.
-	d.candidates = resized(d.candidates, min(len(proposals), proposalsPerFruit*max(d.settings.MaxFruit, batchSize)))
+	d.candidates = resized(d.candidates, min(len(proposals), proposalsPerFruit*max(d.settings.MaxFruit, 8)))
 	for i := range d.candidates {
-		d.candidates[i].proposal, d.candidates[i].fruit = proposals[i], fruit.Fruit{}
+		d.candidates[i] = candidate{proposal: proposals[i]}
 	}
 	return err
-}
-
-// judge shares the candidates among the workers, a batch at a time.
-func (d *Detector) judge() error {
-	count := len(d.candidates)
-	size := min(batchSize, 1+count/(2*len(d.workers))) // Small enough that the workers end together.
-	failures := make([]error, len(d.workers))
-	var taken atomic.Int64
-	work := func(n int) {
-		defer func() {
-			if cause := recover(); cause != nil { // The caller could not catch another goroutine's.
-				failures[n] = fmt.Errorf("judging a proposal: %v", cause)
-			}
-		}()
-		for failures[n] == nil {
-			first := int(taken.Add(int64(size))) - size
-			if first >= count {
-				return
-			}
-			failures[n] = d.workers[n].judge(d.candidates[first:min(first+size, count)], &d.pyramid, &d.settings)
-		}
-	}
-	var others sync.WaitGroup
-	for n := 1; n < min(len(d.workers), count); n++ {
-		others.Go(func() { work(n) })
-	}
-	work(0)
-	others.Wait()
-	return errors.Join(failures...)
 }

@@ -7,7 +7,6 @@ import (
 	"orchard/apple_detector/frame"
 	"orchard/apple_detector/geom"
 	"orchard/apple_detector/onnx"
-	"orchard/apple_detector/vision/pyramid"
 )
 
 // These describe the networks; see training/networks.py.
@@ -17,19 +16,13 @@ const (
 	beyond = 128 // The grey that lies beyond a frame's edge.
 )
 
-// A large picture is run in bands, so that the network's memory stays bounded.
-const (
-	bandPixels = 1920 * 1088
-	bandMargin = 2 * block // Rows of context on either side.
-)
-
 // proposal is a place that may be a fruit.
 type proposal struct {
 	geom.Circle
 	logit float64
 }
 
-// proposer finds the places that look like fruit.
+// proposer finds the places that look like fruit. Proposers may share a session.
 type proposer struct {
 	session  *onnx.Session
 	minLogit float32
@@ -38,57 +31,27 @@ type proposer struct {
 	cells  []float32
 }
 
-// propose returns the proposals with radii from about smallest to about largest, in input pixels.
-// The network knows radii of 8 to 80 px, so it runs on each level of the pyramid that the range needs.
-func (p *proposer) propose(picture *pyramid.Pyramid, smallest, largest float64) (found []proposal, err error) {
-	const (
-		slack = 1.2 // A proposal's radius is rough.
-		// Radii in pixels of a level. The first level shows the smallest fruit at least, and the
-		// last the largest at most. Any level finds up to known, and a later one from fresh.
-		least, fresh, most, known = 12, 16, 40, 80
-	)
-	lowest := smallest / slack
-	for i := range picture.Levels {
-		level := &picture.Levels[i]
-		if i+1 < len(picture.Levels) && smallest*picture.Levels[i+1].Scale() >= least {
-			continue
-		}
-		if found, err = p.search(found, level, lowest, min(largest*slack, known/level.Scale())); err != nil || most/level.Scale() >= largest {
-			break
-		}
-		lowest = max(lowest, 2*fresh/level.Scale())
+// search fills in a band's proposals.
+func (p *proposer) search(b *band) error {
+	level := b.level
+	first, end := max(0, b.top-bandMargin), min(level.Height, b.end+bandMargin)
+	cells, err := p.run(frame.Image{Pix: level.Pix[first*level.Stride:], Width: level.Width, Height: end - first, Stride: level.Stride})
+	if err != nil {
+		return err
 	}
-	return found, err
-}
-
-// search appends what one level shows of radii from smallest to largest.
-func (p *proposer) search(found []proposal, level *pyramid.Level, smallest, largest float64) ([]proposal, error) {
-	rows := roundUp(level.Height)
-	if width := roundUp(level.Width); rows*width > bandPixels {
-		bands := (rows*width + bandPixels - 1) / bandPixels
-		rows = max(roundUp(rows/bands), 4*bandMargin)
-	}
-	for top := 0; top < level.Height; top += rows {
-		first, end := max(0, top-bandMargin), min(level.Height, top+rows+bandMargin)
-		band := frame.Image{Pix: level.Pix[first*level.Stride:], Width: level.Width, Height: end - first, Stride: level.Stride}
-		cells, err := p.run(band)
-		if err != nil {
-			return nil, err
-		}
-		for row := (top - first) / cell; row*cell < min(top+rows, level.Height)-first; row++ {
-			for column, logit := range cells.values[row*cells.width:][:(level.Width+cell-1)/cell] {
-				if logit < p.minLogit {
-					continue
-				}
-				c, isPeak := cells.peak(column, row)
-				c.Y += float64(first)
-				if c = level.ToInput(c); isPeak && c.Radius >= smallest && c.Radius <= largest {
-					found = append(found, proposal{c, float64(logit)})
-				}
+	for row := (b.top - first) / cell; row*cell < b.end-first; row++ {
+		for column, logit := range cells.values[row*cells.width:][:(level.Width+cell-1)/cell] {
+			if logit < p.minLogit {
+				continue
+			}
+			c, isPeak := cells.peak(column, row)
+			c.Y += float64(first)
+			if c = level.ToInput(c); isPeak && c.Radius >= b.smallest && c.Radius <= b.largest {
+				b.found = append(b.found, proposal{c, float64(logit)})
 			}
 		}
 	}
-	return found, nil
+	return nil
 }
 
 func (p *proposer) run(picture frame.Image) (cells, error) {

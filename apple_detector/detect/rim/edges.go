@@ -12,14 +12,7 @@ const (
 	maxSamples = 32 // Along one ray.
 )
 
-var directions = func() (d [rays]direction) {
-	for i := range d {
-		d[i].y, d[i].x = math.Sincos((float64(i) + 0.5) * 2 * math.Pi / rays)
-	}
-	return d
-}()
-
-type direction struct{ x, y float64 }
+var directions = geom.Ring(rays)
 
 // edge is a place on a ray where the fruit may end, in input pixels.
 type edge struct {
@@ -42,13 +35,13 @@ func findEdges(edges []edge, level *pyramid.Level, guess *Guess) []edge {
 		colours [maxSamples][3]float32
 		changes [maxSamples]float64
 	)
-	for ray, d := range &directions {
+	for ray, d := range directions {
 		if guess.isHidden(d) {
 			continue
 		}
 		for i := range 2*half + 1 {
 			t := c.Radius + float64(i-half)*step
-			colours[i] = level.Colour(c.X+t*d.x, c.Y+t*d.y)
+			colours[i] = level.Colour(c.X+t*d.X, c.Y+t*d.Y)
 		}
 		for i := 1; i < 2*half; i++ {
 			changes[i] = difference(colours[i-1], colours[i+1])
@@ -59,7 +52,7 @@ func findEdges(edges []edge, level *pyramid.Level, guess *Guess) []edge {
 				continue
 			}
 			t := c.Radius + (float64(i-half)+(after-before)/(2*(2*change-before-after)))*step // The parabola's top.
-			x, y := c.X+t*d.x, c.Y+t*d.y
+			x, y := c.X+t*d.X, c.Y+t*d.Y
 			if x < 1 || y < 1 || x > float64(level.Width-2) || y > float64(level.Height-2) {
 				continue
 			}
@@ -71,7 +64,7 @@ func findEdges(edges []edge, level *pyramid.Level, guess *Guess) []edge {
 				continue
 			}
 			// A rim runs across the ray; the edge of a leaf or a shadow seldom does.
-			sideways := difference(level.Colour(x-step*d.y, y+step*d.x), level.Colour(x+step*d.y, y-step*d.x))
+			sideways := difference(level.Colour(x-step*d.Y, y+step*d.X), level.Colour(x+step*d.Y, y-step*d.X))
 			edges = append(edges, edge{at.X, at.Y, weight * outweighs(change, 2*sideways), ray})
 		}
 	}
@@ -79,18 +72,18 @@ func findEdges(edges []edge, level *pyramid.Level, guess *Guess) []edge {
 }
 
 // isHidden says whether, in a direction, even what lies well within the rim is not the fruit.
-func (g *Guess) isHidden(d direction) bool {
+func (g *Guess) isHidden(d geom.Offset) bool {
 	const unlikely = -2
-	logit := func(radii float64) float64 { return g.Mask.Logit(g.X+radii*g.Radius*d.x, g.Y+radii*g.Radius*d.y) }
+	logit := func(radii float64) float64 { return g.Mask.Logit(g.X+radii*g.Radius*d.X, g.Y+radii*g.Radius*d.Y) }
 	return logit(0.78) < unlikely && logit(0.92) < unlikely
 }
 
 // endsAt returns the chance that the fruit is on the inner side of a place, and not on the outer.
-func (g *Guess) endsAt(x, y float64, d direction) float64 {
+func (g *Guess) endsAt(x, y float64, d geom.Offset) float64 {
 	// Much flatter than the logistic curve: the mask is coarse, and the edges should decide.
 	chance := func(logit float64) float64 { return 0.5 + 0.5*logit/math.Sqrt(19+logit*logit) }
 	side := 0.12 * g.Radius
-	return chance(g.Mask.Logit(x-side*d.x, y-side*d.y)) * chance(-g.Mask.Logit(x+side*d.x, y+side*d.y))
+	return chance(g.Mask.Logit(x-side*d.X, y-side*d.Y)) * chance(-g.Mask.Logit(x+side*d.X, y+side*d.Y))
 }
 
 // difference counts a change of brightness for less than one of hue, since shadows make it too.
