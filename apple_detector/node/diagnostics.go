@@ -32,7 +32,7 @@ func (n *node) openDiagnostics() (err error) {
 // diagnose publishes a report, and logs its warnings as they arise.
 func (n *node) diagnose() {
 	h := &n.health
-	skipped := uint64(n.feed.Skipped())
+	skipped := n.feed.Skipped()
 	now := h.update(func(t *tally) { t.at, t.skipped, t.lost = time.Now(), skipped, n.inputs.image.Lost() })
 	before := h.previous
 	h.previous = now

@@ -1,7 +1,11 @@
 // Command apple_detector finds apples in photos and bags. It needs no ROS.
 package main
 
-import "github.com/alecthomas/kong"
+import (
+	"os"
+
+	"github.com/alecthomas/kong"
+)
 
 // version is package.xml's; a test holds the two together.
 const version = "0.1.0"
@@ -20,6 +24,9 @@ type commands struct {
 }
 
 func main() {
+	if len(os.Args) == 1 {
+		os.Args = append(os.Args, "--help")
+	}
 	ctx := kong.Parse(&commands{}, kong.Name("apple_detector"),
 		kong.Description("Finds young green apples and overlapped ripe ones."),
 		kong.Vars{"version": "apple_detector " + version})

@@ -1,11 +1,8 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/alecthomas/kong"
 	"github.com/schollz/progressbar/v3"
@@ -63,21 +60,4 @@ func (c *trainCommand) Run(ctx *kong.Context) error {
 	_, err = fmt.Fprintf(ctx.Stdout, "colour SVM: %v\nHOG SVM: %v\nF1 before the refit, on %d held-out photos: %.3f\nuse it with -p young.model:=%s\n",
 		report.Colour, report.Shape, report.HeldOut, report.F1, c.Output)
 	return err
-}
-
-// checkOutput says, before a long job, why its result could not be saved. The
-// extension keeps a slip of the arguments from overwriting a photo or its labels.
-func checkOutput(path, extension string) error {
-	if !strings.EqualFold(filepath.Ext(path), extension) {
-		return fmt.Errorf("%s: the name must end in %s", path, extension)
-	}
-	_, missing := os.Lstat(path)
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
-	if err != nil {
-		return err
-	}
-	if err := file.Close(); err != nil || !errors.Is(missing, os.ErrNotExist) {
-		return err
-	}
-	return os.Remove(path)
 }

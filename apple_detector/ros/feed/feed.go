@@ -10,9 +10,9 @@ import (
 	"fmt"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
+	"orchard/apple_detector/geom"
 	"orchard/apple_detector/ros/cdr"
 	"orchard/apple_detector/ros/msgs"
 	"orchard/apple_detector/ros/tf"
@@ -31,16 +31,6 @@ const (
 	Newest Mode = iota // The newest wins.
 	Every              // All are kept, so Next must be drained after each message.
 )
-
-// Message is a serialized Image or CompressedImage.
-type Message struct {
-	Data       []byte
-	Compressed bool
-
-	// Release, if not nil, is called once when Data is done with, even after an
-	// error. It must not call the feed.
-	Release func()
-}
 
 // Sources is what is known of the topics before their messages come.
 type Sources struct {
@@ -66,15 +56,6 @@ type Feed struct {
 	depthPeriod                      time.Duration
 	depthSeen                        bool
 	depth, info, transform           patience
-}
-
-// picture is a colour or depth message, which the queue and several pairs may share.
-type picture struct {
-	Message
-	header         msgs.Header
-	stamp, arrived time.Duration
-	paired         bool
-	users          atomic.Int32
 }
 
 // New returns an empty feed.
@@ -196,6 +177,13 @@ func (f *Feed) Flush() {
 	f.settle(0, true)
 }
 
+// Locate returns where a frame was in target_frame when the image of that stamp was taken.
+func (f *Feed) Locate(frame string, stamp time.Duration) (geom.Pose, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.transforms.Lookup(tf.Name(f.settings.TargetFrame), tf.Name(frame), stamp+seconds(f.settings.TimeOffset))
+}
+
 // Skipped returns how many images a newer one has displaced.
 func (f *Feed) Skipped() uint64 {
 	f.mu.Lock()
@@ -235,23 +223,6 @@ func (f *Feed) dropDepths(gone func(*picture) bool) {
 		d.release()
 		return true
 	})
-}
-
-func newPicture(now time.Duration, m Message) (*picture, error) {
-	p := &picture{Message: m, arrived: now}
-	p.users.Store(1)
-	if err := cdr.Unmarshal(m.Data, &p.header); err != nil {
-		p.release()
-		return nil, err
-	}
-	p.stamp = time.Duration(p.header.Stamp.Nanoseconds())
-	return p, nil
-}
-
-func (p *picture) release() {
-	if p.users.Add(-1) == 0 && p.Release != nil {
-		p.Release()
-	}
 }
 
 func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }

@@ -28,7 +28,7 @@ func (p *Pair) Frame(decoder *sensor.Decoder) (engine.Frame, error) {
 	if p.image.Compressed {
 		decodeImage = decoder.CompressedImage
 	}
-	_, image, err := decodeImage(p.image.Data)
+	image, err := decodeImage(p.image.Data)
 	frame := p.frame
 	frame.Image = image
 	if err != nil || p.depth == nil {
@@ -37,7 +37,7 @@ func (p *Pair) Frame(decoder *sensor.Decoder) (engine.Frame, error) {
 	if p.depth.Compressed {
 		decodeDepth = decoder.CompressedDepth
 	}
-	if _, depth, err := decodeDepth(p.depth.Data); err != nil {
+	if depth, err := decodeDepth(p.depth.Data); err != nil {
 		frame.Notes = append(slices.Clip(frame.Notes), "depth cannot be read: "+err.Error())
 	} else {
 		frame.Depth = &depth

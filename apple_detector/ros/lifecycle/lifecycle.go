@@ -94,11 +94,6 @@ func Serve(node ros.Node, enter func(msgs.State) error) (*Machine, error) {
 		}))
 }
 
-// State returns the present state.
-func (m *Machine) State() msgs.State {
-	return m.state
-}
-
 // Change makes a transition, named by its label or, if that is empty, its id.
 func (m *Machine) Change(t msgs.Transition) error {
 	i := slices.IndexFunc(steps, func(s step) bool {

@@ -15,13 +15,12 @@ import (
 )
 
 // Depth decodes a sensor_msgs/Image of millimetres or metres, without copying it.
-func (d *Decoder) Depth(message []byte) (msgs.Header, camera.Depth, error) {
+func (d *Decoder) Depth(message []byte) (camera.Depth, error) {
 	m, err := unmarshal[msgs.Image](message)
 	if err != nil {
-		return m.Header, camera.Depth{}, err
+		return camera.Depth{}, err
 	}
-	depth, err := depthOf(raw(m))
-	return m.Header, depth, err
+	return depthOf(raw(m))
 }
 
 func depthOf(r frame.Raw) (camera.Depth, error) {
@@ -39,17 +38,16 @@ func depthOf(r frame.Raw) (camera.Depth, error) {
 
 // CompressedDepth decodes a sensor_msgs/CompressedImage of the compressedDepth
 // transport, or one that is a plain 16-bit PNG of millimetres.
-func (d *Decoder) CompressedDepth(message []byte) (msgs.Header, camera.Depth, error) {
+func (d *Decoder) CompressedDepth(message []byte) (camera.Depth, error) {
 	m, err := unmarshal[msgs.CompressedImage](message)
 	if err != nil {
-		return m.Header, camera.Depth{}, err
+		return camera.Depth{}, err
 	}
 	r, err := d.decompressDepth(m.Format, m.Data)
 	if err != nil {
-		return m.Header, camera.Depth{}, fmt.Errorf("depth format %.60q: %w", m.Format, err)
+		return camera.Depth{}, fmt.Errorf("depth format %.60q: %w", m.Format, err)
 	}
-	depth, err := depthOf(r)
-	return m.Header, depth, err
+	return depthOf(r)
 }
 
 func (d *Decoder) decompressDepth(format string, data []byte) (frame.Raw, error) {

@@ -19,23 +19,21 @@ type Decoder struct {
 }
 
 // Image decodes a sensor_msgs/Image.
-func (d *Decoder) Image(message []byte) (msgs.Header, frame.Image, error) {
+func (d *Decoder) Image(message []byte) (frame.Image, error) {
 	m, err := unmarshal[msgs.Image](message)
 	if err != nil {
-		return m.Header, frame.Image{}, err
+		return frame.Image{}, err
 	}
-	picture, err := d.colour.Raw(raw(m))
-	return m.Header, picture, err
+	return d.colour.Raw(raw(m))
 }
 
 // CompressedImage decodes a sensor_msgs/CompressedImage.
-func (d *Decoder) CompressedImage(message []byte) (msgs.Header, frame.Image, error) {
+func (d *Decoder) CompressedImage(message []byte) (frame.Image, error) {
 	m, err := unmarshal[msgs.CompressedImage](message)
 	if err != nil {
-		return m.Header, frame.Image{}, err
+		return frame.Image{}, err
 	}
-	picture, err := d.colour.Compressed(m.Format, m.Data)
-	return m.Header, picture, err
+	return d.colour.Compressed(m.Format, m.Data)
 }
 
 func unmarshal[M msgs.Message](message []byte) (M, error) {

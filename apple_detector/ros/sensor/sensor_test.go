@@ -122,7 +122,7 @@ func depthMessages(mm []uint16) map[string][]byte {
 	}
 }
 
-func (d *Decoder) anyDepth(name string, message []byte) (msgs.Header, camera.Depth, error) {
+func (d *Decoder) anyDepth(name string, message []byte) (camera.Depth, error) {
 	if strings.HasPrefix(name, "raw") {
 		return d.Depth(message)
 	}
@@ -134,9 +134,9 @@ func TestEveryFormOfDepthAgrees(t *testing.T) {
 	for seed := range uint64(30) {
 		mm := millimetres(seed)
 		for name, message := range depthMessages(mm) {
-			got, depth, err := d.anyDepth(name, message)
-			if err != nil || got != header {
-				t.Fatalf("%s, seed %d: %v, %v", name, seed, got, err)
+			depth, err := d.anyDepth(name, message)
+			if err != nil {
+				t.Fatalf("%s, seed %d: %v", name, seed, err)
 			}
 			for i, count := range mm {
 				want, tolerance := float64(count)/1000, 1e-6
@@ -188,7 +188,7 @@ func TestBadDepthIsRefusedByName(t *testing.T) {
 		{"", compressedMessage("32FC1; compressedDepth", blank, countsPNG(mm)), "header is damaged"},
 		{"", compressedMessage("32FC1; compressedDepth", countsPNG(mm)), "what its counts mean"},
 	} {
-		if _, _, err := new(Decoder).anyDepth(c.name, c.message); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := new(Decoder).anyDepth(c.name, c.message); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want an error with %q", err, c.want)
 		}
 	}
@@ -198,12 +198,12 @@ func TestAPictureOutlivesTheDepthDecodedAfterIt(t *testing.T) {
 	var d Decoder
 	red := image.NewNRGBA(image.Rect(0, 0, width, height))
 	red.Pix = bytes.Repeat([]byte{200, 10, 20, 255}, width*height)
-	got, picture, err := d.CompressedImage(compressedMessage("png", asPNG(red)))
-	if err != nil || got != header {
-		t.Fatal(got, err)
+	picture, err := d.CompressedImage(compressedMessage("png", asPNG(red)))
+	if err != nil {
+		t.Fatal(err)
 	}
 	for name, message := range depthMessages(millimetres(1)) {
-		_, _, err := d.anyDepth(name, message)
+		_, err := d.anyDepth(name, message)
 		if err != nil || !bytes.Equal(picture.Pix, bytes.Repeat([]byte{20, 10, 200}, width*height)) {
 			t.Errorf("%s changed the picture (%v)", name, err)
 		}
@@ -218,13 +218,13 @@ func FuzzMessages(f *testing.F) {
 	var d Decoder
 	f.Fuzz(func(t *testing.T, message []byte) {
 		for _, name := range []string{"raw", "compressed"} {
-			if _, depth, err := d.anyDepth(name, message); err == nil {
+			if depth, err := d.anyDepth(name, message); err == nil {
 				if z := depth.At(depth.Width-1, depth.Height-1); !(z >= 0) {
 					t.Fatalf("the last pixel is at %g m", z)
 				}
 			}
 		}
-		if _, picture, err := d.Image(message); err == nil && len(picture.Pix) != 3*picture.Width*picture.Height {
+		if picture, err := d.Image(message); err == nil && len(picture.Pix) != 3*picture.Width*picture.Height {
 			t.Fatalf("%d x %d pixels in %d bytes", picture.Width, picture.Height, len(picture.Pix))
 		}
 	})
