@@ -2,7 +2,19 @@
 
 package main
 
-// #include <malloc.h>
+/*
+#include <malloc.h>
+
+// This runs before Go starts its threads, each of which would take an arena.
+__attribute__((constructor)) static void tune_malloc(void) {
+  // Goroutines move between threads, and would leave freed pictures in each one's arena.
+  mallopt(M_ARENA_MAX, 1);
+  // The middleware takes a block for each frame, and fresh pages cost more than the copy
+  // into them. So blocks as large as a 4K frame stay in the heap, until malloc_trim.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 128 << 20);
+}
+*/
 import "C"
 
 import (
@@ -17,11 +29,6 @@ func keepMemoryLow() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(25)
 	}
-	// Goroutines move between threads, and would leave freed pictures in each one's arena.
-	C.mallopt(C.M_ARENA_MAX, 1)
-	// Left to itself, malloc comes to keep pictures among the small blocks, and its heap fragments.
-	C.mallopt(C.M_MMAP_THRESHOLD, 1<<20)
-	C.mallopt(C.M_TRIM_THRESHOLD, 8<<20)
 	go func() {
 		for range time.Tick(time.Second) {
 			C.malloc_trim(0)
