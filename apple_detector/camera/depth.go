@@ -16,19 +16,10 @@ type Depth struct {
 	Unit          float64 // Metres a count: 0.001 for 16UC1, 1 for 32FC1.
 }
 
-// Metres wraps a copy of row-major depths in metres.
-func Metres(z []float32, width, height int) Depth {
-	data := make([]byte, 4*len(z))
-	for i, v := range z {
-		binary.LittleEndian.PutUint32(data[4*i:], math.Float32bits(v))
-	}
-	return Depth{Data: data, Width: width, Height: height, Stride: 4 * width, Float: true, Unit: 1}
-}
-
 // At returns the depth along the optical axis in metres, or 0 where there is
 // none: outside the image, or at a zero, negative, infinite or NaN pixel.
 func (d *Depth) At(x, y int) float64 {
-	if x < 0 || y < 0 || x >= d.Width || y >= d.Height {
+	if uint(x) >= uint(d.Width) || uint(y) >= uint(d.Height) {
 		return 0
 	}
 	row := d.Data[y*d.Stride:]

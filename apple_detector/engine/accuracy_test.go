@@ -89,7 +89,7 @@ func (o *orchard) film(holes bool) (Frame, []render.Truth) {
 			}
 		}
 	}
-	return Frame{Image: picture.Image, Calibration: c, Depth: new(camera.Metres(picture.Depth, c.Width, c.Height))}, picture.Fruit
+	return Frame{Image: picture.Image, Calibration: c, Depth: locatetest.Depth(picture.Depth, c.Width, c.Height)}, picture.Fruit
 }
 
 // found returns the index of the fruit whose circle best matches a true one, or -1.
@@ -206,6 +206,7 @@ func TestRealDiametersAgainstTheCaliper(t *testing.T) {
 	e := newEngine(t, nil)
 	type reading struct{ got, stddev, want float64 }
 	readings, labelled := map[bool][]reading{}, map[bool]int{} // By whether the apple is occluded.
+	uncertain := 0
 	approaches := map[fruit.ApproachStatus]int{}
 	for name, labels := range frames {
 		fruits := process(t, e, readRGBD(t, folder, name))
@@ -217,19 +218,22 @@ func TestRealDiametersAgainstTheCaliper(t *testing.T) {
 				f := fruits[i]
 				readings[apple.Occluded] = append(readings[apple.Occluded], reading{1000 * f.Diameter, 1000 * math.Sqrt(f.Uncertainty()[3][3]), apple.Diameter})
 				approaches[f.ApproachStatus]++
+				if f.HeldBack == fruit.ForUncertain {
+					uncertain++
+				}
 			}
 		}
 	}
-	judge := func(occluded bool, scale float64) (meanError, meanStddev float64, withinTwoStddevs int) {
+	judge := func(occluded bool, scale float64) (meanError float64, stddevs []float64, withinTwoStddevs int) {
 		for _, r := range readings[occluded] {
 			off := math.Abs(scale*r.got - r.want)
 			meanError += off / float64(len(readings[occluded]))
-			meanStddev += r.stddev / float64(len(readings[occluded]))
+			stddevs = append(stddevs, r.stddev)
 			if off < 2*r.stddev {
 				withinTwoStddevs++
 			}
 		}
-		return meanError, meanStddev, withinTwoStddevs
+		return meanError, stddevs, withinTwoStddevs
 	}
 	// The focal length is known only to a tenth, so one common scale is allowed.
 	best, bestScale := math.Inf(1), 0.0
@@ -239,14 +243,14 @@ func TestRealDiametersAgainstTheCaliper(t *testing.T) {
 		}
 	}
 	for _, occluded := range []bool{false, true} {
-		mean, stddev, within := judge(occluded, bestScale)
-		t.Logf("occluded %t: %d of %d measured; mean error %.2f mm at a scale of %.3f; mean stated deviation %.1f mm, and %d within two",
-			occluded, len(readings[occluded]), labelled[occluded], mean, bestScale, stddev, within)
+		mean, stddevs, within := judge(occluded, bestScale)
+		t.Logf("occluded %t: %d of %d measured; mean error %.2f mm at a scale of %.3f; median stated deviation %.1f mm, and %d within two",
+			occluded, len(readings[occluded]), labelled[occluded], mean, bestScale, quantile(0.5, stddevs), within)
 		if 4*within < 3*len(readings[occluded]) {
 			t.Errorf("occluded %t: want three in four within two stated deviations", occluded)
 		}
 	}
-	t.Logf("approaches: %v", approaches)
+	t.Logf("%d held back as uncertain; approaches: %v", uncertain, approaches)
 	if 10*len(readings[false]) < 9*labelled[false] || best > 3 {
 		t.Error("want 90% of unoccluded apples measured, within 3 mm")
 	}

@@ -66,6 +66,7 @@ func (e *Engine) Tracker() *track.Tracker { return &e.tracker }
 func (e *Engine) Process(f Frame) (result Result, err error) {
 	s := e.configuration()
 	var running string
+	result.Times = make([]StageTime, 0, 4)
 	run := func(name string, stage func()) {
 		running = name
 		began := time.Now()

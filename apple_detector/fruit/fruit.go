@@ -63,7 +63,11 @@ func (f *Fruit) Uncertainty() geom.Mat4 {
 // Place sets the position, the diameter and their covariance.
 func (f *Fruit) Place(s geom.Sphere, covariance geom.Mat4) {
 	if f.Position == nil {
-		f.Position, f.Covariance = new(geom.Vec), make([]float64, 16)
+		both := new(struct { // One allocation.
+			position   geom.Vec
+			covariance [16]float64
+		})
+		f.Position, f.Covariance = &both.position, both.covariance[:]
 	}
 	*f.Position, f.Diameter = s.Centre, 2*s.Radius
 	for i := range covariance {

@@ -173,6 +173,21 @@ func TestWhatLiesCloseOnAFruitWidensItsCovariance(t *testing.T) {
 	})
 }
 
+func TestAShortRaggedArcLeavesTheDetectorsCircleInDoubt(t *testing.T) {
+	c, apple := locatetest.Camera(), locatetest.Apple(0, 0, 0.5)
+	fruits := locatetest.Circles(c, apple)
+	f := &fruits[0]
+	f.Contour = f.Contour[:15]
+	for i := range f.Contour {
+		f.Contour[i].Y += float32(4 * (i%3 - 1))
+	}
+	new(Locator).Locate(fruits, locatetest.View(c, 1.5, nil, apple), settings.Default().Locate)
+	wantSphere(t, *f, apple, 0.005)
+	if stddev := math.Sqrt(f.Uncertainty()[3][3]); stddev < 0.005 || stddev > 0.022 {
+		t.Errorf("the diameter's standard deviation is %g", stddev)
+	}
+}
+
 func TestALumpyFruitIsLessCertain(t *testing.T) {
 	c, apple := locatetest.Camera(), locatetest.Apple(0, 0, 0.5)
 	fruits := locatetest.Circles(c, apple, apple)

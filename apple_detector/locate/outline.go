@@ -27,6 +27,9 @@ const (
 
 	// Most of the detector's variance comes of fitting a circle to an ellipse. This share outlasts the refit.
 	statedShare = 0.04
+
+	// However little of its rim is the fruit's own, a detector's circle is right to about this share of its radius.
+	roughGuess = 0.25
 )
 
 var ring = geom.Ring(sectorCount)
@@ -103,21 +106,25 @@ func (o *outline) add(c *cone, ray geom.Vec, weight float64) {
 
 // fit sets the cone and its covariance from the rim.
 func (o *outline) fit(spread geom.Mat4) {
-	o.cone = o.stated
-	covariance := spread.Through(o.errors) // In square radii.
-	if refitted, residual, ok := o.refit(); ok {
+	circle, covariance := geom.Circle{Radius: 1}, spread.Through(o.errors) // In the stated cone's disk.
+	if fit, ok := o.refit(); ok {
 		// Lumps do not average out, and the shorter the arc, the more of them the circle swallows.
-		lumps := max(0, square(residual)-square(edgeNoise/o.radius)) * sectorCount / float64(o.seen.count())
-		o.cone, covariance = refitted, covariance.Scale(statedShare).Plus(lumps+square(residual)/independentArcs, spread)
+		lumps := max(0, square(fit.Residual)-square(edgeNoise/o.radius)) * sectorCount / float64(o.seen.count())
+		circle, covariance = fit.Circle, covariance.Scale(statedShare).Plus(lumps+square(fit.Residual)/independentArcs, spread)
+	}
+	circle, covariance = nearStated(circle, covariance)
+	var ok bool
+	if o.cone, ok = o.stated.moved(circle); !ok {
+		o.cone, covariance = o.stated, spread.Through(o.errors)
 	}
 	biases := geom.Diagonal(geom.Vec4{square(sideBias), square(sideBias), square(edgeBias)})
 	o.covariance = covariance.Plus(1/square(o.radius), biases).Scale(square(o.sin))
 }
 
-// refit returns the cone through the rim, and how far the rim strays from it, in radii.
-func (o *outline) refit() (_ cone, residual float64, ok bool) {
+// refit returns the circle through the rim, in the stated cone's disk.
+func (o *outline) refit() (circlefit.Fit, bool) {
 	if o.seen.count() < minSectors {
-		return cone{}, 0, false
+		return circlefit.Fit{}, false
 	}
 	o.points = o.points[:0]
 	for i := range o.rim {
@@ -126,9 +133,18 @@ func (o *outline) refit() (_ cone, residual float64, ok bool) {
 	clip := max(0.04, 1/o.radius)
 	o.fitter.MinClip, o.fitter.MaxClip, o.fitter.Iterations = clip, clip+0.2, 4
 	fit, ok := o.fitter.Fit(o.points, geom.Circle{Radius: 1})
-	if !ok || fit.Distance(0, 0) >= 0.6 {
-		return cone{}, 0, false
+	return fit, ok && fit.Distance(0, 0) < 0.6
+}
+
+// nearStated draws a circle that a short or doubtful arc leaves open towards the detector's, and bounds its covariance.
+func nearStated(c geom.Circle, covariance geom.Mat4) (geom.Circle, geom.Mat4) {
+	fit := circlefit.Fit{Circle: c}
+	for i := range fit.Covariance {
+		fit.Covariance[i] = [3]float64(covariance[i][:])
 	}
-	refitted, ok := o.stated.moved(fit.Circle)
-	return refitted, fit.Residual, ok
+	fit = fit.WithPrior(geom.Circle{Radius: 1}, roughGuess, 1)
+	for i := range fit.Covariance {
+		copy(covariance[i][:], fit.Covariance[i][:])
+	}
+	return fit.Circle, covariance
 }

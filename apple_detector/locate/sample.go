@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"orchard/apple_detector/camera"
-	"orchard/apple_detector/vision/circlefit"
+	"orchard/apple_detector/vision/median"
 )
 
 // sample is a depth pixel inside a fruit's cone.
@@ -58,7 +58,7 @@ func (b *sampler) read(c *cone, own ownPart, view *camera.View) (r reading) {
 	}
 	if len(steps) > 0 {
 		const medianStep = 0.6745 * 2.449 // Of unit Gaussian noise.
-		r.noise = circlefit.Median(steps) / medianStep
+		r.noise = median.Of(steps) / medianStep
 	}
 	r.samples = b.byDistance(samples)
 	return r

@@ -10,23 +10,8 @@ import (
 	"orchard/apple_detector/settings"
 )
 
-const (
-	// The directions tried: the line of sight, then so many rings of so many about it.
-	tiltRings, tiltsARing = 3, 8
-
-	// Depth is read this many metres apart, so no thicker twig slips between.
-	spacing = 0.004
-
-	// The most rays along a side of a corridor's window, for one that fills the view.
-	maxRays = 200
-
-	// Fewer points than this in a corridor are taken for noise.
-	minObstacle = 3
-
-	// How far beyond its sphere a fruit's own pixels may lie: in radii for its
-	// shape, and as a share of range for depth's noise.
-	ownShape, ownNoise = 0.15, 0.012
-)
+// The directions tried: the line of sight, then so many rings of so many about it.
+const tiltRings, tiltsARing = 3, 8
 
 // approachSearch finds approaches, reusing its buffer.
 type approachSearch struct {
@@ -50,16 +35,22 @@ func (a *approachSearch) find(b *body, view *camera.View, s settings.Plan) {
 		c := corridor{b.local.Centre, direction, s.ApproachLength, s.GripperWidth / 2}
 		switch a.check(&c, b, view, s.MaxUnknown) {
 		case fruit.Clear:
-			turn := geom.Facing(direction)
-			b.ApproachStatus = fruit.Clear
-			b.Approach = new(view.Pose.Orientation.Rotate(direction))
-			b.PreGrasp = new(view.Pose.Mul(geom.Pose{Position: c.start(), Orientation: turn}))
-			b.Grasp = &geom.Pose{Position: *b.Position, Orientation: b.PreGrasp.Orientation}
+			b.approachBy(&c, view.Pose)
 			return
 		case fruit.Unknown:
 			b.ApproachStatus = fruit.Unknown
 		}
 	}
+}
+
+// approachBy gives a fruit a clear corridor's direction and poses.
+func (b *body) approachBy(c *corridor, camera geom.Pose) {
+	preGrasp := camera.Mul(geom.Pose{Position: c.start(), Orientation: geom.Facing(c.direction)})
+	all := &struct { // One allocation.
+		direction       geom.Vec
+		preGrasp, grasp geom.Pose
+	}{camera.Orientation.Rotate(c.direction), preGrasp, geom.Pose{Position: *b.Position, Orientation: preGrasp.Orientation}}
+	b.ApproachStatus, b.Approach, b.PreGrasp, b.Grasp = fruit.Clear, &all.direction, &all.preGrasp, &all.grasp
 }
 
 // check says whether a corridor is free of other fruit, and of all that depth shows.
@@ -76,85 +67,4 @@ func (a *approachSearch) check(c *corridor, b *body, view *camera.View, maxUnkno
 		}
 	}
 	return a.scan(c, b, view, maxUnknown)
-}
-
-// scan reads depth along a grid of rays through a corridor. A ray is free if
-// depth lies beyond the corridor or on the fruit. It is unknown if there is no
-// depth, or if something nearer hides the corridor.
-func (a *approachSearch) scan(c *corridor, b *body, view *camera.View, maxUnknown float64) fruit.ApproachStatus {
-	w := c.window()
-	if w.near <= 0 {
-		return fruit.Unknown
-	}
-	calibration := view.Calibration
-	step := max(spacing/w.far, 1/calibration.Fx, max(w.right-w.left, w.bottom-w.top)/maxRays)
-	// The corridor's far end is the least of it that the camera sees.
-	allowed := maxUnknown * math.Pi * c.radius * c.radius / (c.end.Z * c.end.Z * step * step)
-	if maxUnknown == 1 {
-		allowed = math.Inf(1)
-	}
-	inside, unknown := 0, 0.0
-	for v := w.top + step/2; v < w.bottom; v += step {
-		for u := w.left + step/2; u < w.right; u += step {
-			x, y := calibration.Pixel(u, v)
-			column, row := camera.Nearest(x), camera.Nearest(y)
-			z := view.DepthAt(column, row)
-			if z == 0 {
-				z = speckle(view, column, row)
-			}
-			ray := geom.Vec{X: u, Y: v, Z: 1}
-			if z > w.far || b.shows(ray, z) {
-				continue
-			}
-			switch near, far, ok := c.crossing(ray); {
-			case !ok || z > far:
-			case z >= near && z > 0:
-				a.obstacles = append(a.obstacles, ray.Scale(z))
-				if inside++; inside == 4*minObstacle { // Enough to rule out other directions.
-					return fruit.Blocked
-				}
-			default:
-				unknown++
-			}
-		}
-		if unknown > allowed {
-			break
-		}
-	}
-	switch {
-	case inside >= minObstacle:
-		return fruit.Blocked
-	case unknown > allowed:
-		return fruit.Unknown
-	}
-	return fruit.Clear
-}
-
-// speckle returns the nearest depth beside a lone missing pixel, or 0 if the hole is larger.
-func speckle(view *camera.View, x, y int) float64 {
-	nearest, known := math.Inf(1), 0
-	for _, offset := range [...][2]int{{-1, 0}, {1, 0}, {0, -1}, {0, 1}} {
-		if z := view.DepthAt(x+offset[0], y+offset[1]); z > 0 {
-			nearest, known = min(nearest, z), known+1
-		}
-	}
-	if known < 3 {
-		return 0
-	}
-	return nearest
-}
-
-// shows says whether a ray, with its depth or 0, ends on the fruit itself.
-func (b *body) shows(ray geom.Vec, z float64) bool {
-	centre, radius := b.local.Centre, b.local.Radius*(1+ownShape)
-	// Where the ray meets the widened sphere, a z² - 2 half z + k is zero.
-	a, half := ray.Dot(ray), ray.Dot(centre)
-	discriminant := half*half - a*(centre.Dot(centre)-radius*radius)
-	if discriminant < 0 {
-		return false
-	}
-	if z == 0 { // Gloss and steepness make holes on fruit that the picture shows to be in plain view.
-		return b.VisibleFraction > 0.95
-	}
-	return z > (half-math.Sqrt(discriminant))/a-ownNoise*z
 }

@@ -53,16 +53,22 @@ type window struct {
 	near, far                float64
 }
 
+// octagon is the corners of the one about the unit circle.
+var octagon = func() []geom.Offset {
+	corners := geom.Ring(8)
+	for i, side := 0, math.Cos(math.Pi/8); i < len(corners); i++ {
+		corners[i] = geom.Offset{X: corners[i].X / side, Y: corners[i].Y / side}
+	}
+	return corners
+}()
+
 // window holds only if its near is positive.
 func (c *corridor) window() window {
-	const sides = 8
 	x, y := c.direction.Across()
-	corner := c.radius / math.Cos(math.Pi/sides)
 	inf := math.Inf(1)
 	w := window{inf, inf, -inf, -inf, inf, -inf}
-	for i := range sides {
-		sin, cos := math.Sincos(2 * math.Pi * (float64(i) + 0.5) / sides)
-		out := x.Scale(corner * cos).Add(y.Scale(corner * sin))
+	for _, corner := range octagon {
+		out := x.Scale(c.radius * corner.X).Add(y.Scale(c.radius * corner.Y))
 		for _, p := range [...]geom.Vec{c.end.Add(out), c.start().Add(out)} {
 			u, v := p.X/p.Z, p.Y/p.Z
 			w = window{min(w.left, u), min(w.top, v), max(w.right, u), max(w.bottom, v), min(w.near, p.Z), max(w.far, p.Z)}

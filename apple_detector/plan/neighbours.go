@@ -18,41 +18,16 @@ const (
 	distinct = 1.5
 )
 
-// settleHiding makes the nearer of two overlapping fruit the one that hides.
-// The bodies are sorted from front to back.
-func settleHiding(bodies []body) {
-	disks := make([]geom.Circle, len(bodies))
-	for i := range bodies {
-		disks[i] = bodies[i].Circle
-		disks[i].Radius *= 1.25 // Off the axis, an outline reaches past its circle.
-	}
-	for i, j := range geom.Overlapping(disks) {
-		front, back := &bodies[i], &bodies[j]
-		said := slices.Contains(front.HiddenBy, back.index)
-		front.HiddenBy = slices.DeleteFunc(front.HiddenBy, func(k uint32) bool { return k == back.index })
-		if (said || outlinesOverlap(front, back)) && !slices.Contains(back.HiddenBy, front.index) {
-			back.HiddenBy = append(back.HiddenBy, front.index)
-			slices.Sort(back.HiddenBy)
-		}
-	}
-}
-
-// outlinesOverlap says whether the angle between two fruit is less than the sum of their half angles.
-func outlinesOverlap(a, b *body) bool {
-	const margin = 1.02 // A sliver of overlap is within the radii's error.
-	p, q := a.local, b.local
-	p.Radius, q.Radius = margin*p.Radius, margin*q.Radius
-	return p.Centre.Dot(q.Centre) > tangent(p)*tangent(q)-p.Radius*q.Radius
-}
-
 // group finds the fruit that touch, hang together or lie near a corridor.
 func group(bodies []body, s settings.Plan) {
 	corridorReach := math.Hypot(s.ApproachLength, s.GripperWidth/2)
 	disks := make([]geom.Circle, len(bodies))
 	leaders := make([]int, len(bodies))
+	const usual = 12 // Neighbours. Most lists then need no allocation of their own.
+	room := make([]*body, usual*len(bodies))
 	for i, b := range bodies {
 		disks[i] = geom.Circle{X: b.local.Centre.X, Y: b.local.Centre.Y, Radius: b.local.Radius + max(corridorReach, s.ClusterGap)/2}
-		leaders[i] = i
+		leaders[i], bodies[i].nearby = i, room[i*usual:][:0:usual]
 	}
 	leader := func(i int) int {
 		for leaders[i] != i {

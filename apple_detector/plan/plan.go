@@ -3,7 +3,6 @@ package plan
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"orchard/apple_detector/camera"
@@ -18,12 +17,6 @@ type body struct {
 	*fruit.Fruit
 	index  uint32
 	nearby []*body // The fruit that a corridor to this one could meet.
-}
-
-// tangent returns the length of the rays that graze a sphere. Where the outlines
-// of two overlap, the one with the shorter is in front.
-func tangent(s geom.Sphere) float64 {
-	return math.Sqrt(s.Centre.Dot(s.Centre) - s.Radius*s.Radius)
 }
 
 // Fruits fills in each fruit's neighbours, cluster, approach and place in the

@@ -56,10 +56,9 @@ func (t *Tracker) match(fruits []fruit.Fruit, f Frame, step float64, s settings.
 	slices.SortFunc(pairs, func(a, b pair) int { return cmp.Compare(a.cost, b.cost) })
 
 	owners := make([]*track, len(fruits))
-	taken := make(map[*track]bool, len(fruits))
 	for _, p := range pairs {
-		if owners[p.fruit] == nil && !taken[p.track] {
-			owners[p.fruit], taken[p.track] = p.track, true
+		if owners[p.fruit] == nil && !p.track.matched {
+			owners[p.fruit], p.track.matched = p.track, true
 		}
 	}
 	return owners
@@ -68,7 +67,7 @@ func (t *Tracker) match(fruits []fruit.Fruit, f Frame, step float64, s settings.
 // forecast says where the tracks may appear: by their place in the world, and by
 // their motion in the image, which also follows a fruit that the gripper carries.
 func (t *Tracker) forecast(fruits []fruit.Fruit, f Frame, step float64, s settings.Track) []forecast {
-	var recent []geom.Circle
+	recent := make([]geom.Circle, 0, len(fruits))
 	for _, k := range t.tracks {
 		if k.misses == 1 {
 			recent = append(recent, k.motion.after(step))

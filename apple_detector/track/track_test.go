@@ -138,6 +138,9 @@ func TestPositionsFuseOnlyInAFixedFrameAndKeepTheirFloor(t *testing.T) {
 			if stddev := math.Sqrt(f.Uncertainty()[0][0]); stddev < r.settings.HandEyeError {
 				t.Fatalf("the standard deviation fell to %g", stddev)
 			}
+			if stddev := math.Sqrt(f.Uncertainty()[3][3]); stddev < 0.999*0.0005 {
+				t.Fatalf("watching made the diameter surer than any sighting: %g", stddev)
+			}
 		}
 		if fixed && squares > rawSquares/5 || !fixed && squares != rawSquares {
 			t.Errorf("fixed %t: squared error went from %g to %g", fixed, rawSquares, squares)

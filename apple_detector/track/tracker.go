@@ -55,6 +55,8 @@ type track struct {
 	unseen float64 // Seconds since then.
 	empty  float64 // Of those, the seconds for which depth showed its place empty.
 
+	matched bool // To a fruit of the frame in work.
+
 	motion motion
 	place  place
 	reach  float64 // Its distance from the camera when last seen; 0 if unknown.
@@ -99,6 +101,7 @@ func (t *Tracker) advance(f Frame, s settings.Track) float64 {
 	}
 	t.stamp = f.Stamp
 	for _, k := range t.tracks {
+		k.matched = false
 		k.misses++
 		k.unseen += step
 		if f.PositionFrame != "" && f.PositionFrame != k.place.frame {

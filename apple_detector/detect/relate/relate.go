@@ -4,7 +4,6 @@ package relate
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"orchard/apple_detector/fruit"
@@ -30,7 +29,7 @@ func Fruits(fruits []fruit.Fruit, width, height int, shows Shows) {
 	rims := make([]rim, len(fruits))
 	for i := range fruits {
 		fruits[i].HiddenBy = []uint32{}
-		rims[i] = seenRim(fruits[i])
+		rims[i] = seenRim(&fruits[i])
 	}
 	for _, o := range occlusions(fruits, rims, shows, view) {
 		if !hides(fruits, o.back, o.front, map[uint32]bool{}) {
@@ -103,8 +102,8 @@ func (shows Shows) lead(i, j int, a, b geom.Circle, view view) float64 {
 	}
 	const fewest = 4 // Points; a sliver says less.
 	shared, lead := 0, 0
-	for _, p := range &sunflower {
-		if x, y := a.X+a.Radius*p.x, a.Y+a.Radius*p.y; b.Distance(x, y) < b.Radius && view.contains(x, y) {
+	for _, p := range sunflower {
+		if x, y := a.At(p); b.Distance(x, y) < b.Radius && view.contains(x, y) {
 			shared++
 			if shows(i, x, y) {
 				lead++
@@ -125,21 +124,13 @@ func hides(fruits []fruit.Fruit, front, back uint32, visited map[uint32]bool) bo
 	})
 }
 
-// sunflower covers the unit disk evenly.
-var sunflower = func() (points [256]struct{ x, y float64 }) {
-	for i := range points {
-		sin, cos := math.Sincos(float64(i) * math.Pi * (3 - math.Sqrt(5)))
-		r := math.Sqrt((float64(i) + 0.5) / float64(len(points)))
-		points[i].x, points[i].y = r*cos, r*sin
-	}
-	return points
-}()
+var sunflower = geom.Sunflower(256)
 
 // share returns the part of the disk's area in which the test holds.
 func share(c geom.Circle, test func(x, y float64) bool) float64 {
 	count := 0
-	for _, p := range &sunflower {
-		if test(c.X+c.Radius*p.x, c.Y+c.Radius*p.y) {
+	for _, p := range sunflower {
+		if test(c.At(p)) {
 			count++
 		}
 	}

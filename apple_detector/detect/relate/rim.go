@@ -16,15 +16,10 @@ const (
 	sectorAngle = 2 * math.Pi / sectors
 )
 
-var directions = func() (d [sectors]struct{ x, y float64 }) {
-	for i := range d {
-		d[i].y, d[i].x = math.Sincos((float64(i) + 0.5) * sectorAngle)
-	}
-	return d
-}()
+var directions = geom.Ring(sectors)
 
 // seenRim returns the sectors that the contour covers, bridging gaps of up to two.
-func seenRim(f fruit.Fruit) rim {
+func seenRim(f *fruit.Fruit) rim {
 	var r rim
 	for _, p := range f.Contour {
 		r |= 1 << (int(math.Atan2(float64(p.Y)-f.Y, float64(p.X)-f.X)/sectorAngle+sectors) & (sectors - 1))
@@ -36,8 +31,8 @@ func seenRim(f fruit.Fruit) rim {
 // rimWhere returns the sectors in whose middle the test holds.
 func rimWhere(c geom.Circle, test func(x, y float64) bool) rim {
 	var r rim
-	for i, d := range &directions {
-		if test(c.X+c.Radius*d.x, c.Y+c.Radius*d.y) {
+	for i, d := range directions {
+		if test(c.At(d)) {
 			r |= 1 << i
 		}
 	}

@@ -3,6 +3,7 @@
 package locatetest
 
 import (
+	"encoding/binary"
 	"math"
 
 	"orchard/apple_detector/camera"
@@ -77,5 +78,14 @@ func View(c *camera.Calibration, wall float64, edit Edit, spheres ...geom.Sphere
 			depths[i] = float32(edit(i%c.Width, i/c.Width, float64(z)))
 		}
 	}
-	return &camera.View{Calibration: c, Depth: new(camera.Metres(depths, c.Width, c.Height)), Pose: geom.Identity()}
+	return &camera.View{Calibration: c, Depth: Depth(depths, c.Width, c.Height), Pose: geom.Identity()}
+}
+
+// Depth wraps a copy of row-major depths in metres.
+func Depth(z []float32, width, height int) *camera.Depth {
+	data := make([]byte, 4*len(z))
+	for i, v := range z {
+		binary.LittleEndian.PutUint32(data[4*i:], math.Float32bits(v))
+	}
+	return &camera.Depth{Data: data, Width: width, Height: height, Stride: 4 * width, Float: true, Unit: 1}
 }

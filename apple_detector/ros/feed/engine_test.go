@@ -7,10 +7,10 @@ import (
 	"testing"
 	"time"
 
-	"orchard/apple_detector/camera"
 	"orchard/apple_detector/engine"
 	"orchard/apple_detector/fruit"
 	"orchard/apple_detector/geom"
+	"orchard/apple_detector/locate/locatetest"
 	"orchard/apple_detector/render"
 	"orchard/apple_detector/ros/cdr"
 	"orchard/apple_detector/ros/msgs"
@@ -82,7 +82,7 @@ func TestFaultsFromTheField(t *testing.T) {
 			for i := range z {
 				z[i] = scale * picture.Depth[i]
 			}
-			depth.Encoding, depth.Step, depth.Data = "32FC1", 4*640, camera.Metres(z, 640, 480).Data
+			depth.Encoding, depth.Step, depth.Data = "32FC1", 4*640, locatetest.Depth(z, 640, 480).Data
 		}
 	}
 	halved := func(_ *rig, _, depth *msgs.Image) {

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"orchard/apple_detector/geom"
+	"orchard/apple_detector/vision/median"
 )
 
 // Point is a place on a rim. Weight is how far it is trusted, in proportion to
@@ -102,38 +103,8 @@ func (f *Fitter) clip(points []Point, c geom.Circle) float64 {
 			f.residuals = append(f.residuals, math.Abs(c.Distance(p.X, p.Y)-c.Radius))
 		}
 	}
-	clip := max(cmp.Or(f.Tuning, 4.685)*medianToDeviation*Median(f.residuals), f.MinClip, 1e-9*c.Radius)
+	clip := max(cmp.Or(f.Tuning, 4.685)*medianToDeviation*median.Of(f.residuals), f.MinClip, 1e-9*c.Radius)
 	return min(clip, cmp.Or(f.MaxClip, clip))
-}
-
-// Median returns the upper median, or 0 of none, and reorders the values.
-// It selects by Hoare's method, since sorting would be most of a fit's time.
-func Median(v []float64) float64 {
-	if len(v) == 0 {
-		return 0
-	}
-	middle := len(v) / 2
-	for low, high := 0, len(v)-1; low < high; {
-		pivot, i, j := v[middle], low, high
-		for i <= j {
-			for v[i] < pivot {
-				i++
-			}
-			for v[j] > pivot {
-				j--
-			}
-			if i <= j {
-				v[i], v[j], i, j = v[j], v[i], i+1, j-1
-			}
-		}
-		if j < middle {
-			low = i
-		}
-		if middle < i {
-			high = j
-		}
-	}
-	return v[middle]
 }
 
 // step takes one Gauss-Newton step, and returns its size.

@@ -3,7 +3,6 @@ package circlefit
 import (
 	"math"
 	"math/rand/v2"
-	"slices"
 	"testing"
 
 	"orchard/apple_detector/geom"
@@ -88,19 +87,6 @@ func TestDegeneratePointsFail(t *testing.T) {
 	} {
 		if fit, ok := new(Fitter).Fit(points, geom.Circle{}); ok {
 			t.Errorf("%v gave %v", points, fit.Circle)
-		}
-	}
-}
-
-func TestMedianAgreesWithSorting(t *testing.T) {
-	random := seeded()
-	for n := 1; n < 60; n++ {
-		values := make([]float64, n)
-		for i := range values {
-			values[i] = float64(random.IntN(12))
-		}
-		if want, got := slices.Sorted(slices.Values(values))[n/2], Median(values); got != want {
-			t.Errorf("%d values: got %g, want %g", n, got, want)
 		}
 	}
 }
