@@ -3,8 +3,6 @@
 package detect
 
 import (
-	"fmt"
-
 	"orchard/apple_detector/detect/network"
 	"orchard/apple_detector/detect/overlapped"
 	"orchard/apple_detector/detect/stage"
@@ -22,15 +20,13 @@ type Detector interface {
 	Close()
 }
 
-// New builds the detector that the settings describe, loading its models.
+// New builds the detector that checked settings describe, loading its models.
 func New(s settings.Detect) (Detector, error) {
 	switch {
 	case s.Proposals == settings.ProposalsNetwork:
 		return network.New(s)
 	case s.Pipeline == settings.PipelineYoung:
 		return young.New(s)
-	case s.Pipeline == settings.PipelineOverlapped:
-		return overlapped.New(s), nil
 	}
-	return nil, fmt.Errorf("no %s pipeline has %s proposals", s.Pipeline, s.Proposals)
+	return overlapped.New(s), nil
 }

@@ -124,8 +124,12 @@ func thumbnail(photo frame.Image, square labels.Box) (template.URL, error) {
 	picture, step := image.NewRGBA(image.Rect(0, 0, side, side)), (square.Right-square.Left)/side
 	level := levels.Showing(geom.Circle{Radius: step}, 0.75)
 	for i := range side * side {
-		at := level.FromInput(geom.Circle{X: square.Left + (float64(i%side)+0.5)*step - 0.5, Y: square.Top + (float64(i/side)+0.5)*step - 0.5})
-		bgr, _ := level.At(at.X, at.Y)
+		x, y := square.Left+(float64(i%side)+0.5)*step, square.Top+(float64(i/side)+0.5)*step
+		var bgr [3]float32
+		if x >= 0 && y >= 0 && x < float64(photo.Width) && y < float64(photo.Height) {
+			at := level.FromInput(geom.Circle{X: x - 0.5, Y: y - 0.5})
+			bgr = level.Colour(at.X, at.Y)
+		}
 		copy(picture.Pix[4*i:], []byte{byte(bgr[2]), byte(bgr[1]), byte(bgr[0]), 255})
 	}
 	var file bytes.Buffer

@@ -4,7 +4,6 @@
 package overlapped
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -55,14 +54,14 @@ func (d *Detector) Detect(picture frame.Image, watch stage.Watcher) ([]fruit.Fru
 	sketch := newSketch(watch, first)
 
 	d.segmenter.segment(first.Image, o, &d.mask)
-	sketch.showMask("colour", d.mask)
+	watch.Grey("colour", d.mask)
 	d.mask.Open(o.OpeningRadius)
 	if o.SpreadSlope > 0 {
 		d.segmenter.spread(first.Image, o, d.mask)
 	}
 	d.labeller.FillHoles(d.mask)
 	blobs := d.regions()
-	sketch.showMask("regions", d.mask)
+	watch.Grey("regions", d.mask)
 
 	var fruits []fruit.Fruit
 	for _, blob := range blobs {
@@ -71,7 +70,7 @@ func (d *Detector) Detect(picture frame.Image, watch stage.Watcher) ([]fruit.Fru
 	}
 	sketch.show()
 
-	fruits = d.choose(fruits)
+	fruits = choose(fruits, &d.settings)
 	relate.Fruits(fruits, picture.Width, picture.Height, func(_ int, x, y float64) bool {
 		at := first.FromInput(geom.Circle{X: x, Y: y})
 		return d.mask.Row(min(int(at.Y+0.5), first.Height-1))[min(int(at.X+0.5), first.Width-1)] != 0
@@ -158,30 +157,4 @@ func (d *Detector) search(fruits []fruit.Fruit, sketch *sketch) []fruit.Fruit {
 	found := d.arcs.Trace(*lines, options)
 	sketch.addArcs(&d.region, found)
 	return d.rebuilder.rebuild(fruits, d.arcs.Group(found, options), options.MinRadius, options.MaxRadius)
-}
-
-// choose keeps the wanted fruit, best first.
-func (d *Detector) choose(found []fruit.Fruit) []fruit.Fruit {
-	s := d.settings
-	slices.SortStableFunc(found, func(a, b fruit.Fruit) int { return cmp.Compare(b.Score, a.Score) })
-	kept := []fruit.Fruit{}
-	for i, f := range found {
-		if f.Score < s.MinScore || len(kept) == s.MaxFruit {
-			break
-		}
-		within := func(o fruit.Fruit, share float64) bool {
-			return f.Overlap(o.Circle) > share*math.Pi*f.Radius*f.Radius
-		}
-		// A branch across a fruit makes two regions of it, and each may give its circle.
-		double := slices.ContainsFunc(found[:i], func(o fruit.Fruit) bool { return within(o, 0.7) })
-		// A highlight or a calyx can be rounder than the fruit that it is on.
-		mark := slices.ContainsFunc(found, func(o fruit.Fruit) bool { return o.Radius > 1.7*f.Radius && o.Score >= 0.5 && within(o, 0.9) })
-		// A fruit right at a limit measures beyond it half of the time.
-		radius := max(s.MinRadius, min(s.MaxRadius, f.Radius))
-		if !double && !mark && math.Abs(radius-f.Radius) <= max(0.5, 0.02*radius) {
-			f.Radius = radius
-			kept = append(kept, f)
-		}
-	}
-	return kept
 }

@@ -1,6 +1,7 @@
 package overlapped
 
 import (
+	"slices"
 	"sync"
 
 	"orchard/apple_detector/frame"
@@ -35,6 +36,7 @@ func ripeness(o *settings.Overlapped, a, b float64) float64 {
 
 // segmenter finds the pixels that have a fruit's colour (Eq. 1-7).
 type segmenter struct {
+	binned  []uint16 // for each pixel
 	counts  [bins]int32
 	isFruit [bins]byte
 	points  []kmeans.Point
@@ -42,12 +44,7 @@ type segmenter struct {
 }
 
 func (s *segmenter) segment(picture frame.Image, o settings.Overlapped, out *mask.Mask) {
-	clear(s.counts[:])
-	for y := range picture.Height {
-		for row := picture.Row(y); len(row) >= 3; row = row[3:] {
-			s.counts[binOf(row)]++
-		}
-	}
+	s.count(picture)
 	s.points = s.points[:0]
 	for bin, c := range binColours() {
 		if n := s.counts[bin]; n > 0 {
@@ -67,15 +64,37 @@ func (s *segmenter) segment(picture frame.Image, o settings.Overlapped, out *mas
 		}
 	}
 	out.Reset(picture.Width, picture.Height)
-	for y := range picture.Height {
-		row, labels := picture.Row(y), out.Row(y)
-		for x := range labels {
-			labels[x] = s.isFruit[binOf(row[3*x:][:3])]
-		}
+	labels := out.Pix[:len(s.binned)]
+	for i, bin := range s.binned {
+		labels[i] = s.isFruit[bin%bins]
 	}
 }
 
-// spread grows the mask from a fruit's blush over its yellow side: through warm colours, as far as the first edge.
+// count finds each pixel's bin, and fills the histogram.
+func (s *segmenter) count(picture frame.Image) {
+	size := picture.Width * picture.Height
+	s.binned = slices.Grow(s.binned[:0], size)[:size]
+	for y := range picture.Height {
+		row, out := picture.Row(y), s.binned[y*picture.Width:][:picture.Width]
+		for x := range out {
+			out[x] = uint16(binOf(row[3*x : 3*x+3]))
+		}
+	}
+	// Neighbours often share a bin, so taking four parts in turn keeps additions from waiting on each other.
+	clear(s.counts[:])
+	quarter := size / 4
+	for i := range quarter {
+		s.counts[s.binned[i]%bins]++
+		s.counts[s.binned[i+quarter]%bins]++
+		s.counts[s.binned[i+2*quarter]%bins]++
+		s.counts[s.binned[i+3*quarter]%bins]++
+	}
+	for _, bin := range s.binned[4*quarter:] {
+		s.counts[bin]++
+	}
+}
+
+// spread grows the last picture's mask from a fruit's blush over its yellow side: through warm colours, as far as the first edge.
 func (s *segmenter) spread(picture frame.Image, o settings.Overlapped, m mask.Mask) {
 	colours, pix, stride := binColours(), picture.Pix, picture.Stride
 	s.front = m.AppendSet(s.front[:0])
@@ -94,10 +113,10 @@ func (s *segmenter) spread(picture frame.Image, o settings.Overlapped, m mask.Ma
 		if change > 4*o.SpreadSlope*o.SpreadSlope {
 			continue
 		}
-		for _, step := range [4][2]int{{1, 3}, {-1, -3}, {m.Width, stride}, {-m.Width, -stride}} {
-			if c := &colours[binOf(pix[at+step[1]:])]; m.Pix[i+step[0]] == 0 && float64(c[1]+c[2]/2) >= o.SpreadWarmth {
-				m.Pix[i+step[0]] = mask.On
-				s.front = append(s.front, i+step[0])
+		for _, step := range [...]int{1, -1, m.Width, -m.Width} {
+			if c := &colours[s.binned[i+step]]; m.Pix[i+step] == 0 && float64(c[1]+c[2]/2) >= o.SpreadWarmth {
+				m.Pix[i+step] = mask.On
+				s.front = append(s.front, i+step)
 			}
 		}
 	}

@@ -44,14 +44,6 @@ func newSketch(watch stage.Watcher, level *pyramid.Level) *sketch {
 	return s
 }
 
-func (s *sketch) showMask(name string, m mask.Mask) {
-	if s != nil {
-		mat := m.Mat()
-		defer mat.Close()
-		s.watch(name, mat)
-	}
-}
-
 func (s *sketch) addMask(stage int, r *region, m mask.Mask) {
 	if s == nil {
 		return
@@ -104,9 +96,6 @@ func (s *sketch) show() {
 		return
 	}
 	for i, picture := range s.pictures {
-		if mat, err := picture.Mat(); err == nil {
-			s.watch(stageNames[i], mat)
-			mat.Close()
-		}
+		s.watch.Colour(stageNames[i], picture)
 	}
 }

@@ -20,6 +20,7 @@ const (
 var rayDirections = directions(rays)
 
 // measurer finds the rim near a Hough circle, which comes from a small copy of the picture.
+// Package rim cannot serve: it needs a closer guess, and a mask of the fruit's own pixels.
 type measurer struct {
 	// contrast[ray][i] is the change of colour between samples i-1 and i+1.
 	contrast [rays][samples]float32
@@ -84,7 +85,8 @@ func (m *measurer) castRays(picture *pyramid.Pyramid, around geom.Circle) {
 		)
 		for i := range samples {
 			r := c.Radius * (nearest + spacing*float64(i))
-			colours[i], inside[i] = level.At(c.X+r*float64(d.X), c.Y+r*float64(d.Y))
+			x, y := c.X+r*float64(d.X), c.Y+r*float64(d.Y)
+			colours[i], inside[i] = level.Colour(x, y), x >= 0 && y >= 0 && x < float64(level.Width-1) && y < float64(level.Height-1)
 		}
 		m.contrast[ray] = [samples]float32{}
 		for i := 1; i < samples-1; i++ {
@@ -115,9 +117,13 @@ func (m *measurer) traceRim(c geom.Circle) geom.Circle {
 				continue
 			}
 			var sums [samples - 2*shift]float32
-			for ray := range rays {
-				for i, contrast := range (*[len(sums)]float32)(m.contrast[ray][shift+offset(ray, x, y):]) {
-					sums[i] += contrast
+			for ray := 0; ray < rays; ray += 4 { // Four at a time, as each sum waits on its last addition.
+				along := func(n int) *[len(sums)]float32 {
+					return (*[len(sums)]float32)(m.contrast[ray+n][shift+offset(ray+n, x, y):])
+				}
+				a, b, c, d := along(0), along(1), along(2), along(3)
+				for i := range sums {
+					sums[i] += (a[i] + b[i]) + (c[i] + d[i])
 				}
 			}
 			for i, sum := range sums {

@@ -22,7 +22,7 @@ type segmenter struct {
 // segment fills the colour map and the cleaned mask.
 func (g *segmenter) segment(picture frame.Image, s settings.Young, watch stage.Watcher) {
 	AdaptiveMap(&g.colour, picture, s.RedShare, s.BlueWeight)
-	showGrey(watch, "colour", &g.colour)
+	watch.Grey("colour", mask.Mask{Pix: g.colour.Pix, Width: picture.Width, Height: picture.Height})
 
 	histogram := threshold.Count(g.colour.Pix)
 	level := int(s.ThresholdFactor * histogram.Iterative(s.ThresholdTolerance))
@@ -31,16 +31,16 @@ func (g *segmenter) segment(picture frame.Image, s settings.Young, watch stage.W
 	for i, value := range g.colour.Pix {
 		m.Pix[i] = byte((level - int(value)) >> 31) // mask.On above the level, without a branch.
 	}
-	showGrey(watch, "threshold", &g.mask)
+	watch.Grey("threshold", m)
 
 	m.Open(s.OpeningRadius)
 	g.labeller.FillHoles(m)
-	showGrey(watch, "morphology", &g.mask)
+	watch.Grey("morphology", m)
 
 	if s.MaxEccentricity < 1 || s.MinAreaShare > 0 {
 		dropBlobs(m, g.labeller.Blobs(m), s.MaxEccentricity, s.MinAreaShare)
 	}
-	showGrey(watch, "blobs", &g.mask)
+	watch.Grey("blobs", m)
 
 	if s.HoughInput == settings.HoughOnMask { // A staircase's gradients point in too few directions to meet.
 		mat := m.Mat()

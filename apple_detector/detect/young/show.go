@@ -3,24 +3,13 @@ package young
 import (
 	"image"
 	"image/color"
-	"runtime"
 
 	"gocv.io/x/gocv"
 
 	"orchard/apple_detector/detect/stage"
 	"orchard/apple_detector/frame"
 	"orchard/apple_detector/geom"
-	"orchard/apple_detector/vision/mask"
 )
-
-func showGrey(watch stage.Watcher, name string, picture *image.Gray) {
-	if watch == nil {
-		return
-	}
-	mat := mask.Mask{Pix: picture.Pix, Width: picture.Rect.Dx(), Height: picture.Rect.Dy()}.Mat()
-	defer mat.Close()
-	watch(name, mat)
-}
 
 // showCircles shows a copy of the picture with n circles on it.
 func showCircles(watch stage.Watcher, name string, picture frame.Image, n int, circle func(i int) geom.Circle) {
@@ -37,6 +26,5 @@ func showCircles(watch stage.Watcher, name string, picture frame.Image, n int, c
 		c := circle(i)
 		gocv.Circle(&mat, image.Pt(int(c.X+0.5), int(c.Y+0.5)), int(c.Radius+0.5), color.RGBA{R: 255, B: 255}, 1)
 	}
-	watch(name, mat)
-	runtime.KeepAlive(canvas.Pix)
+	watch.Colour(name, canvas)
 }

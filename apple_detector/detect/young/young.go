@@ -7,6 +7,7 @@ package young
 import (
 	"slices"
 
+	"orchard/apple_detector/detect/limits"
 	"orchard/apple_detector/detect/relate"
 	"orchard/apple_detector/detect/stage"
 	"orchard/apple_detector/frame"
@@ -49,7 +50,7 @@ func (d *Detector) Detect(picture frame.Image, watch stage.Watcher) ([]fruit.Fru
 	fruits := make([]fruit.Fruit, 0, len(accepted))
 	for _, c := range accepted {
 		f := d.measurer.measure(pyramid, c.Circle, s.Young.Refit)
-		if f.Score = c.Score; f.Radius >= s.MinRadius && f.Radius <= s.MaxRadius {
+		if f.Score = c.Score; limits.Admit(&f, &s) {
 			fruits = append(fruits, f)
 		}
 	}

@@ -22,19 +22,23 @@ func (t *Transform) findEdges(picture *image.Gray, share float64) {
 	w, h := t.width, t.height
 	least := int32(share * share * float64(t.sobel(picture)))
 	t.edges = t.edges[:0]
+	t.crests = zeroed(t.crests, w)
+	gradients, crests := t.gradients, t.crests
 	for y := 1; y < h-1; y++ {
-		for x := 1; x < w-1; x++ {
-			i := y*w + x
-			g := t.gradients[i]
-			if g.squared <= least {
-				continue
-			}
+		// No branch predictor foresees a crest, so every pixel is written down, and only a crest is counted.
+		count := 0
+		for i := y*w + 1; i < (y+1)*w-1; i++ {
+			g := gradients[i]
+			step := across(g, w)
 			// Ties are kept on both sides, so that a mirrored picture has mirrored edges.
-			if step := t.across(g); g.squared < max(t.gradients[i-step].squared, t.gradients[i+step].squared) {
-				continue
-			}
+			rival := max(least+1, gradients[i-step].squared, gradients[i+step].squared)
+			crests[count] = i
+			count += int(uint32(rival-1-g.squared) >> 31)
+		}
+		for _, i := range crests[:count] {
+			g := gradients[i]
 			unit := 1 / float32(math.Sqrt(float64(g.squared)))
-			t.edges = append(t.edges, edge{int32(x), int32(y), float32(g.x) * unit, float32(g.y) * unit})
+			t.edges = append(t.edges, edge{int32(i - y*w), int32(y), float32(g.x) * unit, float32(g.y) * unit})
 		}
 	}
 }
@@ -65,20 +69,12 @@ func (t *Transform) sobel(picture *image.Gray) (strongest int32) {
 }
 
 // across returns the index step to the one of the eight neighbours that g points at most nearly.
-func (t *Transform) across(g gradient) int {
+func across(g gradient, width int) int {
 	x, y := int(g.x), int(g.y)
-	step := t.width + 1
-	if x*y < 0 {
-		step = t.width - 1
-	}
-	// Six is about 1/tan²(22.5°).
-	if x*x > 6*y*y {
-		step = 1
-	}
-	if y*y > 6*x*x {
-		step = t.width
-	}
-	return step
+	// Each mask is all ones if its difference is negative. Six is about 1/tan²(22.5°).
+	level, upright := (6*y*y-x*x)>>63, (6*x*x-y*y)>>63
+	sideways := (x*y>>63 | 1) &^ upright
+	return level&1 | (width+sideways)&^level
 }
 
 // zeroed returns n zeros, in buffer's memory if they fit.

@@ -46,6 +46,7 @@ type Transform struct {
 	width, height int
 	margin        int // The accumulator reaches this far past the picture, so no vote falls outside.
 	gradients     []gradient
+	crests        []int // Of one row.
 	edges         []edge
 	code          []vote
 	votes, spare  []complex64
