@@ -182,6 +182,9 @@
     # How much the examiner's log odds count in the score, beside the proposer's. (0 to 4)
     network.examiner_weight: 0.3
 
+    # The proposer is asked again, on a mirrored cutting, where the log odds of a score are within this of 0. (0 to 10)
+    network.close_call: 0.9
+
     # The log odds that the overlapped pipeline takes from what is as green as a leaf. Use 0 for cultivars that ripen green. (0 to 10)
     network.green_penalty: 1.5
 

@@ -43,6 +43,7 @@ func (c *stagesCommand) Run() error {
 		{name: "No examiner in the score", change: func(s *settings.Network) { s.ExaminerWeight = 0 }},
 		{name: "No colour or size in the score", change: func(s *settings.Network) { s.GreenPenalty, s.SmallPenalty = 0, 0 }},
 		{name: "One look", change: func(s *settings.Network) { s.Looks = 1 }},
+		{name: "No second opinion on close calls", change: func(s *settings.Network) { s.CloseCall = 0 }},
 		{name: "No fit to the rim", change: withoutFit},
 		{name: "Hough for the fit", change: withoutFit, after: measureByHough},
 		{name: "HOG and SVM as a veto", after: func(p *pyramid.Pyramid, fruits []fruit.Fruit) []fruit.Fruit {

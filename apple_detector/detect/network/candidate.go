@@ -5,7 +5,6 @@ import (
 
 	"orchard/apple_detector/fruit"
 	"orchard/apple_detector/settings"
-	"orchard/apple_detector/vision/pyramid"
 )
 
 // candidate is a proposal on its way to becoming a fruit.
@@ -51,39 +50,4 @@ func (c *candidate) hear(v *verdict, s *settings.Detect) (undecided bool) {
 		c.verdict.join(v)
 	}
 	return undecided && c.looks < s.Network.Looks && sigmoid(c.logOdds(s)+hopeless) > s.MinScore
-}
-
-// judge examines candidates, so many at a time, and measures those that score well enough.
-func (w *worker) judge(waiting *queue[candidate], batch int, picture *pyramid.Pyramid, s *settings.Detect) error {
-	open, glances := make([]*candidate, 0, batchSize), make([]glance, 0, batchSize)
-	for {
-		for len(open) < batch {
-			c := waiting.next()
-			if c == nil {
-				break
-			}
-			open = append(open, c)
-		}
-		if len(open) == 0 {
-			return nil
-		}
-		glances = glances[:0]
-		for _, c := range open {
-			glances = append(glances, c.glance())
-		}
-		verdicts, err := w.examiner.look(picture, glances)
-		if err != nil {
-			return err
-		}
-		looked := open
-		open = open[:0]
-		for i, c := range looked {
-			if c.hear(&verdicts[i], s) {
-				open = append(open, c)
-			} else if score := sigmoid(c.logOdds(s)); score > 0 && score >= s.MinScore {
-				c.fruit = w.measurer.Measure(picture, &c.verdict.Guess, s.Network.FitRounds)
-				c.fruit.Score = score
-			}
-		}
-	}
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 
+	"orchard/apple_detector/detect/limits"
 	"orchard/apple_detector/detect/relate"
 	"orchard/apple_detector/detect/stage"
 	"orchard/apple_detector/frame"
@@ -93,8 +94,7 @@ func (d *Detector) Detect(picture frame.Image, watch stage.Watcher) ([]fruit.Fru
 	for i := range d.candidates {
 		// With no rim in view it may be anything: a blank frame looks like a fruit that fills it.
 		const fewestPoints = 3
-		c := &d.candidates[i]
-		if len(c.fruit.Contour) >= fewestPoints && c.fruit.Radius >= d.settings.MinRadius && c.fruit.Radius <= d.settings.MaxRadius {
+		if c := &d.candidates[i]; len(c.fruit.Contour) >= fewestPoints && limits.Admit(&c.fruit, &d.settings) {
 			found = append(found, c)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"orchard/apple_detector/frame"
 	"orchard/apple_detector/geom"
 	"orchard/apple_detector/onnx"
+	"orchard/apple_detector/vision/pyramid"
 )
 
 // These describe the networks; see training/networks.py.
@@ -20,6 +21,7 @@ const (
 type proposal struct {
 	geom.Circle
 	logit float64
+	level *pyramid.Level // Where it was found.
 }
 
 // proposer finds the places that look like fruit. Proposers may share a session.
@@ -27,7 +29,7 @@ type proposer struct {
 	session  *onnx.Session
 	minLogit float32
 
-	padded []byte
+	canvas []byte
 	cells  []float32
 }
 
@@ -47,32 +49,59 @@ func (p *proposer) search(b *band) error {
 			c, isPeak := cells.peak(column, row)
 			c.Y += float64(first)
 			if c = level.ToInput(c); isPeak && c.Radius >= b.smallest && c.Radius <= b.largest {
-				b.found = append(b.found, proposal{c, float64(logit)})
+				b.found = append(b.found, proposal{c, float64(logit), level})
 			}
 		}
 	}
 	return nil
 }
 
+// again returns the logit of a circle's place on a mirrored cutting of a level, with the circle in the middle of a cell.
+func (p *proposer) again(level *pyramid.Level, c geom.Circle) (float64, error) {
+	const (
+		side   = 4 * block // Context enough for the network.
+		middle = side/cell/2 - 1
+		offset = middle*cell + cell/2 - 1
+	)
+	c = level.FromInput(c)
+	right, top := int(math.Ceil(c.X))+offset, int(math.Floor(c.Y))-offset
+	cutting := p.blank(side, side)
+	for y := max(0, -top); y < min(side, level.Height-top); y++ {
+		from, to := level.Row(top+y), cutting.Row(y)
+		for x := max(0, right+1-level.Width); x < min(side, right+1); x++ {
+			*(*[3]byte)(to[3*x:]) = [3]byte(from[3*(right-x):])
+		}
+	}
+	cells, err := p.run(cutting)
+	logit := float32(math.Inf(-1))
+	for row := middle - 1; row <= middle+1; row++ {
+		logit = max(logit, slices.Max(cells.values[row*cells.width+middle-1:][:3]))
+	}
+	return float64(logit), err
+}
+
+// blank returns a picture of what lies beyond a frame, valid until the next call.
+func (p *proposer) blank(width, height int) frame.Image {
+	p.canvas = resized(p.canvas, 3*width*height)
+	p.canvas[0] = beyond
+	for filled := 1; filled < len(p.canvas); filled *= 2 {
+		copy(p.canvas[filled:], p.canvas[:filled])
+	}
+	return frame.Image{Pix: p.canvas, Width: width, Height: height, Stride: 3 * width}
+}
+
 func (p *proposer) run(picture frame.Image) (cells, error) {
 	width, height := roundUp(picture.Width), roundUp(picture.Height)
-	rows := picture.Pix
 	if width != picture.Width || height != picture.Height || picture.Stride != 3*width {
-		p.padded = resized(p.padded, 3*width*height)
-		rows = p.padded
-		for y := range height {
-			rest := rows[3*width*y:][:3*width]
-			if y < picture.Height {
-				rest = rest[copy(rest, picture.Row(y)):]
-			}
-			for i := range rest {
-				rest[i] = beyond
-			}
+		padded := p.blank(width, height)
+		for y := range picture.Height {
+			copy(padded.Row(y), picture.Row(y))
 		}
+		picture = padded
 	}
 	p.cells = resized(p.cells, 4*width/cell*height/cell)
 	err := onnx.Run(p.session,
-		onnx.Tensor[byte]{Data: rows[:3*width*height], Shape: []int64{1, 1, int64(height), int64(3 * width)}},
+		onnx.Tensor[byte]{Data: picture.Pix[:3*width*height], Shape: []int64{1, 1, int64(height), int64(3 * width)}},
 		onnx.Tensor[float32]{Data: p.cells, Shape: []int64{1, 4, int64(height / cell), int64(width / cell)}})
 	return cells{p.cells, width / cell, height / cell}, err
 }

@@ -40,11 +40,6 @@ func showCircles(watch stage.Watcher, name string, canvas frame.Image, circles [
 	if err := draw.Fruits(canvas, circles); err != nil {
 		return err
 	}
-	mat, err := canvas.Mat()
-	if err != nil {
-		return err
-	}
-	defer mat.Close()
-	watch(name, mat)
+	watch.Colour(name, canvas)
 	return nil
 }

@@ -53,18 +53,3 @@ func tapAt(position float64, length int) tap {
 }
 
 func (t tap) blend(first, second int) int { return first<<8 + (second-first)*t.share }
-
-// At returns the blue, green and red at a place between the level's pixels, if that is inside it.
-func (l *Level) At(x, y float64) (colour [3]float32, inside bool) {
-	if !(x >= 0 && y >= 0 && x < float64(l.Width-1) && y < float64(l.Height-1)) {
-		return colour, false
-	}
-	column, row := tapAt(x, l.Width), tapAt(y, l.Height)
-	upper, lower := l.Row(row.first), l.Row(row.second)
-	for i := range colour {
-		first, second := 3*column.first+i, 3*column.second+i
-		colour[i] = float32(row.blend(
-			column.blend(int(upper[first]), int(upper[second])), column.blend(int(lower[first]), int(lower[second])))) / (1 << 16)
-	}
-	return colour, true
-}

@@ -35,9 +35,9 @@ func TestEveryLevelAgreesOnWhereThingsAre(t *testing.T) {
 		for i, level := range p.Levels {
 			want := geom.Circle{X: 170.3, Y: 60.6, Radius: 20}
 			c := level.FromInput(want)
-			colour, inside := level.At(c.X, c.Y)
+			colour := level.Colour(c.X, c.Y)
 			back, rounding := level.ToInput(c), float64(i)/4 // Each halving rounds colours up.
-			if !inside || want.Distance(float64(colour[0]), float64(colour[1])) > 1.5+rounding || back.IoU(want) < 0.9999 {
+			if want.Distance(float64(colour[0]), float64(colour[1])) > 1.5+rounding || back.IoU(want) < 0.9999 {
 				t.Errorf("long side %d, level %d: the colour is %v, and the circle comes back as %+v", longSide, i, colour, back)
 			}
 		}
