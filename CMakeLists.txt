@@ -18,7 +18,7 @@ if(GO)
   string(REGEX MATCH "[0-9]+(\\.[0-9]+)*" go_found "${go_found}")
 endif()
 if(NOT go_found OR go_found VERSION_LESS go_needed)
-  message(FATAL_ERROR "Go ${go_needed} or newer is needed, but '${go_found}' was found. See README.md for how to get it.")
+  message(FATAL_ERROR "Go ${go_needed} or newer is needed, but '${go_found}' was found. See docs/install.md for how to get it.")
 endif()
 
 # This distribution's rcl, as #cgo lines that an overlay puts in the binding.
