@@ -92,9 +92,7 @@ func (d *Detector) Detect(picture frame.Image, watch stage.Watcher) ([]fruit.Fru
 	}
 	var found []*candidate
 	for i := range d.candidates {
-		// With no rim in view it may be anything: a blank frame looks like a fruit that fills it.
-		const fewestPoints = 3
-		if c := &d.candidates[i]; len(c.fruit.Contour) >= fewestPoints && limits.Admit(&c.fruit, &d.settings) {
+		if c := &d.candidates[i]; showsRim(&c.fruit, picture) && limits.Admit(&c.fruit, &d.settings) {
 			found = append(found, c)
 		}
 	}
@@ -107,6 +105,12 @@ func (d *Detector) Detect(picture frame.Image, watch stage.Watcher) ([]fruit.Fru
 		return found[i].verdict.Mask.Logit(x, y) > 0
 	})
 	return fruits, nil
+}
+
+// showsRim tells a fruit from a blank frame, which looks like a fruit that fills it.
+func showsRim(f *fruit.Fruit, picture frame.Image) bool {
+	const fewestPoints, widest = 3, 1.1 // The latter in long sides of the frame.
+	return len(f.Contour) >= fewestPoints && 2*f.Radius <= widest*float64(max(picture.Width, picture.Height))
 }
 
 // propose builds the pyramid, and makes a candidate of each proposal.

@@ -70,12 +70,14 @@ func (l *Level) Colour(x, y float64) [3]float32 {
 	column, row := tapAt(x, l.Width), tapAt(y, l.Height)
 	upper := column.blendColours(neighbours(l.Pix[row.first*l.Stride:], column.first)).rounded()
 	lower := column.blendColours(neighbours(l.Pix[row.second*l.Stride:], column.first)).rounded()
-	colour := row.blendColours(upper, lower)
+	colour := row.blendColours(upper, lower) - halfLevel
 	return [3]float32{float32(uint16(colour)) / 256, float32(uint16(colour>>32)) / 256, float32(uint16(colour>>16)) / 256}
 }
 
 // lanes holds blue, red and green in 16 bits each, so that one multiplication serves all three.
 type lanes uint64
+
+const halfLevel lanes = 0x80_0080_0080 // In 256ths.
 
 // neighbours returns a pixel and the next in memory, from a single load.
 func neighbours(pixels []byte, x int) (first, second lanes) {
@@ -91,7 +93,7 @@ func neighbours(pixels []byte, x int) (first, second lanes) {
 
 // blendColours returns 256ths of a level, with half a level added for rounding.
 func (t tap) blendColours(first, second lanes) lanes {
-	return first<<8 + (second-first)*lanes(t.share) + 0x80_0080_0080
+	return first<<8 + (second-first)*lanes(t.share) + halfLevel
 }
 
 func (l lanes) rounded() lanes { return l >> 8 & 0xff_00ff_00ff }
