@@ -24,7 +24,7 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--ripe", type=Path, help="a folder of 640 x 640 photos of ripe fruit; rendered ones otherwise")
     parser.add_argument("--young", type=Path, help="the same, of young fruit")
     parser.add_argument("--threads", type=int, default=2)
-    parser.add_argument("--only", choices=["peers", "scenes", "node"], help="print one table")
+    parser.add_argument("--only", choices=["peers", "node", "growth", "scenes"], help="print one table")
     return parser.parse_args()
 
 
@@ -64,6 +64,12 @@ class Bench:
         few = photos[: self.threads]
         return (self.detect(few + photos, method) - self.detect(few, method)) / len(photos)
 
+    def bag(self, photo: Path, frames: int) -> float:
+        """Milliseconds for a bag with depth through `detect`, without start-up."""
+        camera = Camera(photo, with_depth=True)
+        short, long = (self.detect([camera.record(self.scratch / "bag.mcap", n)]) for n in (1, 1 + frames))
+        return long - short
+
     def photos(self, folder: Path | None, kind: str) -> list[Path]:
         if folder is None:
             folder = self.scratch / kind
@@ -99,24 +105,40 @@ class Bench:
             for count in COUNTS:
                 photo = self.scene(width, height, count)
                 cells = [self.library([photo], repeat), self.library([photo], repeat, "--depth"), self.per_photo([photo] * frames)]
-                camera = Camera(photo, with_depth=True)
-                short, long = (self.detect([camera.record(self.scratch / "bag.mcap", n)]) for n in (1, 1 + frames))
-                cells.append((long - short) / frames)
+                cells.append(self.bag(photo, frames) / frames)
                 for with_depth in (False, True):
                     with self.node(photo, with_depth) as node:
                         cells.append(statistics.median(node.latencies(frames // 2)))
                 row(f"{width} x {height}", count, *cells, *(self.library([photo], "--repeat=5", method=m) for m in METHODS[1:]))
 
+    def growth(self) -> None:
+        def library(width: int, height: int, count: int) -> float:
+            return self.library([self.scene(width, height, count)], "--repeat=30", "--depth")
+
+        heading("Ten times the", "Before, ms", "After, ms", "Ratio")
+        photo = self.scene(640, 480, 10)
+        for name, before, after in (
+            ("pixels: 1214 x 683 to 3840 x 2160", library(1214, 683, 10), library(3840, 2160, 10)),
+            ("fruit: 30 to 300, at 1280 x 720", library(1280, 720, 30), library(1280, 720, 300)),
+            ("frames: a bag of 100 to 1,000, at 640 x 480", self.bag(photo, 100), self.bag(photo, 1000)),
+        ):
+            row(name, before, after, after / before)
+
     def node_at_camera_rate(self) -> None:
         photo = self.scene(1280, 720, 10)
         heading("1280 x 720, 10 fruit, with depth", "")
         latencies: list[float] = []
+        overheads, loads = [], []
         with self.node(photo, with_depth=True) as node:
-            busy = node.cores_used(lambda: latencies.extend(node.latencies(10 * RATE, 1 / RATE)))
+            for _ in range(5):  # By turns, so that both meet the same machine.
+                loads.append(node.cores_used(lambda: latencies.extend(node.latencies(2 * RATE, 1 / RATE))))
+                library = self.library([photo], "--depth", f"--rate={RATE}", f"--repeat={2 * RATE}")
+                overheads.append(statistics.median(latencies[-2 * RATE :]) - library)
             idle = node.cores_used(lambda: time.sleep(5))
         row(f"Publish to fruits at {RATE} Hz, median, ms", statistics.median(latencies))
         row("99th percentile, ms", statistics.quantiles(latencies, n=100)[-1])
-        row("Processor time, % of a core", 100 * busy)
+        row("Median less the library's at that rate, ms", statistics.median(overheads))
+        row("Processor time, % of a core", 100 * statistics.mean(loads))
         row("Idle, % of a core", 100 * idle)
         row("`detect`, start to first result, ms", statistics.median(self.detect([photo]) for _ in range(5)))
 
@@ -130,6 +152,8 @@ def main() -> None:
             bench.beside_peers(args.yolo, {"ripe": args.ripe, "young": args.young})
         if args.only in {None, "node"}:
             bench.node_at_camera_rate()
+        if args.only in {None, "growth"}:
+            bench.growth()
         if args.only in {None, "scenes"}:
             bench.across_scenes()
 

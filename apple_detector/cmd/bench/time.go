@@ -18,6 +18,7 @@ type timeCommand struct {
 	Proposals string   `default:"network"`
 	Threads   int      `default:"2"`
 	Repeat    int      `default:"1" help:"How many frames to make of each photo."`
+	Rate      float64  `help:"Frames a second, as from a camera; without it, frames follow at once."`
 	Depth     bool     `help:"Locate, track and plan too, with the depth that the scene command wrote."`
 }
 
@@ -49,6 +50,9 @@ func (c *timeCommand) Run() error {
 				return err
 			}
 			times = append(times, time.Since(began))
+			if c.Rate > 0 {
+				time.Sleep(time.Duration(float64(time.Second)/c.Rate) - time.Since(began))
+			}
 		}
 	}
 	slices.Sort(times)
