@@ -22,37 +22,56 @@ type reading struct {
 	noise   float64  // The standard deviation from pixel to pixel, as a share of range.
 }
 
+// probe is a spot's pixel.
+type probe struct {
+	*spot
+	column, row int
+	cos         float64 // Of its ray with the cone's axis.
+	stretch     float64 // That ray's length over its depth.
+	z           float64
+}
+
 // sampler holds the buffers of a reading.
 type sampler struct {
+	probes          [spotCount]probe
 	samples, sorted [spotCount]sample
 	keys            [spotCount]uint64
 	steps           [spotCount]float64
 }
 
-// read returns a reading that lasts until the next.
-func (b *sampler) read(c *cone, own ownPart, view *camera.View) (r reading) {
-	samples, steps := b.samples[:0], b.steps[:0]
+// aim returns the probes of a fruit's own part.
+func (b *sampler) aim(c *cone, own ownPart, calibration *camera.Calibration) []probe {
+	probes := b.probes[:0]
 	for i := range spots {
-		s := &spots[i]
-		if !own.spans(s) {
+		if s := &spots[i]; own.spans(s) {
+			ray, cos := c.ray(s.Offset)
+			stretch := 1 / ray.Z
+			if x, y := calibration.Pixel(ray.X*stretch, ray.Y*stretch); !own.hidden(x, y) {
+				probes = append(probes, probe{s, camera.Nearest(x), camera.Nearest(y), cos, stretch, 0})
+			}
+		}
+	}
+	return probes
+}
+
+// read returns a reading that lasts until the next.
+func (b *sampler) read(c *cone, own ownPart, view *camera.View) reading {
+	probes := b.aim(c, own, view.Calibration)
+	// Depth is seldom in the cache. In a loop of their own, many reads wait for memory at once.
+	for i := range probes {
+		probes[i].z = view.DepthAt(probes[i].column, probes[i].row)
+	}
+	r, samples, steps := reading{tried: len(probes)}, b.samples[:0], b.steps[:0]
+	for i := range probes {
+		p := &probes[i]
+		if p.z == 0 {
 			continue
 		}
-		ray, cos := c.ray(s.Offset)
-		stretch := 1 / ray.Z
-		x, y := view.Calibration.Pixel(ray.X*stretch, ray.Y*stretch)
-		if own.hidden(x, y) {
-			continue
-		}
-		r.tried++
-		column, row := camera.Nearest(x), camera.Nearest(y)
-		z := view.DepthAt(column, row)
-		if z == 0 {
-			continue
-		}
-		samples = append(samples, sample{s, z * stretch * cos, z * stretch / (cos - c.sin*s.bulge)})
+		far := p.z * p.stretch
+		samples = append(samples, sample{p.spot, far * p.cos, far / (p.cos - c.sin*p.bulge)})
 		if i%3 == 0 { // In second differences, a surface's slope cancels.
-			if left, right := view.DepthAt(column-1, row), view.DepthAt(column+1, row); left > 0 && right > 0 {
-				steps = append(steps, math.Abs(left+right-2*z)/z)
+			if left, right := view.DepthAt(p.column-1, p.row), view.DepthAt(p.column+1, p.row); left > 0 && right > 0 {
+				steps = append(steps, math.Abs(left+right-2*p.z)/p.z)
 			}
 		}
 	}
