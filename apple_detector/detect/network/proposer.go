@@ -1,6 +1,7 @@
 package network
 
 import (
+	"bytes"
 	"math"
 	"slices"
 
@@ -29,7 +30,7 @@ type proposer struct {
 	session  *onnx.Session
 	minLogit float32
 
-	canvas []byte
+	pixels []byte
 	cells  []float32
 }
 
@@ -65,7 +66,8 @@ func (p *proposer) again(level *pyramid.Level, c geom.Circle) (float64, error) {
 	)
 	c = level.FromInput(c)
 	right, top := int(math.Ceil(c.X))+offset, int(math.Floor(c.Y))-offset
-	cutting := p.blank(side, side)
+	cutting := p.sheet(side, side)
+	blank(cutting.Pix)
 	for y := max(0, -top); y < min(side, level.Height-top); y++ {
 		from, to := level.Row(top+y), cutting.Row(y)
 		for x := max(0, right+1-level.Width); x < min(side, right+1); x++ {
@@ -80,23 +82,30 @@ func (p *proposer) again(level *pyramid.Level, c geom.Circle) (float64, error) {
 	return float64(logit), err
 }
 
-// blank returns a picture of what lies beyond a frame, valid until the next call.
-func (p *proposer) blank(width, height int) frame.Image {
-	p.canvas = resized(p.canvas, 3*width*height)
-	p.canvas[0] = beyond
-	for filled := 1; filled < len(p.canvas); filled *= 2 {
-		copy(p.canvas[filled:], p.canvas[:filled])
+// sheet returns a picture to fill, valid until the next call.
+func (p *proposer) sheet(width, height int) frame.Image {
+	p.pixels = resized(p.pixels, 3*width*height)
+	return frame.Image{Pix: p.pixels, Width: width, Height: height, Stride: 3 * width}
+}
+
+var greys = bytes.Repeat([]byte{beyond}, 1024)
+
+// blank paints pixels as what lies beyond a frame.
+func blank(pixels []byte) {
+	for part := range slices.Chunk(pixels, len(greys)) {
+		copy(part, greys)
 	}
-	return frame.Image{Pix: p.canvas, Width: width, Height: height, Stride: 3 * width}
 }
 
 func (p *proposer) run(picture frame.Image) (cells, error) {
 	width, height := roundUp(picture.Width), roundUp(picture.Height)
 	if width != picture.Width || height != picture.Height || picture.Stride != 3*width {
-		padded := p.blank(width, height)
+		padded := p.sheet(width, height)
 		for y := range picture.Height {
-			copy(padded.Row(y), picture.Row(y))
+			row := padded.Row(y)
+			blank(row[copy(row, picture.Row(y)):])
 		}
+		blank(padded.Pix[picture.Height*padded.Stride:])
 		picture = padded
 	}
 	p.cells = resized(p.cells, 4*width/cell*height/cell)
