@@ -9,6 +9,7 @@ from pathlib import Path
 
 import rclpy
 from apple_detector.msg import FruitArray
+from rclpy.executors import SingleThreadedExecutor
 from rclpy.serialization import serialize_message
 
 from camera import Camera
@@ -32,8 +33,11 @@ class Live:
         self.camera, self.frame = camera, 0
         camera.stamp(self.frame)
         self.node = rclpy.create_node("camera")
+        self.executor = SingleThreadedExecutor()
+        self.executor.add_node(self.node)
         self.publishers = {topic: self.node.create_publisher(type(message), topic, 2) for topic, message in camera.messages.items()}
         self.received: list[float] = []
+        self.publishing: list[float] = []  # Milliseconds within the camera's own call, for each image.
         # Python takes longer to unpack a result than the node to make it, so it stays packed.
         self.node.create_subscription(FruitArray, "fruits", lambda _: self.received.append(time.perf_counter()), 10, raw=True)
         self.process = subprocess.Popen([program, "--ros-args", "--log-level", "error", *rules])
@@ -47,6 +51,7 @@ class Live:
     def __exit__(self, *_: object) -> None:
         self.process.terminate()
         self.process.wait()
+        self.executor.shutdown()
         self.node.destroy_node()
 
     def until(self, condition: Callable[[], object]) -> None:
@@ -55,7 +60,7 @@ class Live:
             if time.monotonic() > deadline:
                 self.process.kill()
                 raise SystemExit("the node did not answer")
-            rclpy.spin_once(self.node, timeout_sec=0.1)
+            self.executor.spin_once(timeout_sec=0.1)
 
     def latencies(self, frames: int, period: float = 0) -> list[float]:
         """Publish frames, each once the last is answered and the period is up, and return the milliseconds of each."""
@@ -70,6 +75,7 @@ class Live:
             for topic, data in stamped.items():  # The image is last.
                 sent = time.perf_counter()
                 self.publishers[topic].publish(data)
+            self.publishing.append(1000 * (time.perf_counter() - sent))
             self.until(lambda: self.received)
             latencies.append(1000 * (self.received[0] - sent))
         return latencies

@@ -138,6 +138,7 @@ class Bench:
         row(f"Publish to fruits at {RATE} Hz, median, ms", statistics.median(latencies))
         row("99th percentile, ms", statistics.quantiles(latencies, n=100)[-1])
         row("Median less the library's at that rate, ms", statistics.median(overheads))
+        row("Of that, within the camera's call to publish, ms", statistics.median(node.publishing))
         row("Processor time, % of a core", 100 * statistics.mean(loads))
         row("Idle, % of a core", 100 * idle)
         row("`detect`, start to first result, ms", statistics.median(self.detect([photo]) for _ in range(5)))
