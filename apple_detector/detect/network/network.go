@@ -135,8 +135,8 @@ func (d *Detector) propose(picture frame.Image) error {
 		proposals = append(proposals, b.found...)
 	}
 	proposals = distinctProposals(proposals)
-	const proposalsPerFruit = 4 // Bounds the time that a frame can take.
-	d.candidates = resized(d.candidates, min(len(proposals), proposalsPerFruit*max(d.settings.MaxFruit, 8)))
+	const proposalsPerFruit, fewestProposals = 4, 32 // They bound the time that a frame can take.
+	d.candidates = resized(d.candidates, min(len(proposals), max(proposalsPerFruit*d.settings.MaxFruit, fewestProposals)))
 	for i := range d.candidates {
 		d.candidates[i] = candidate{proposal: proposals[i]}
 	}
