@@ -16,19 +16,19 @@ class Cameras:
         self.random, self.side = random, side
         self.noise = random.normal(0, 32, (2 * side, 2 * side, 3)).clip(-127, 127).astype(np.int8)
 
-    def retake(self, picture: Pixels) -> Pixels:
+    def retake(self, picture: Pixels, true_colours: bool = False) -> Pixels:
         # Most frames are ordinary, so most pictures change only a little.
-        strength = 0.2 if self.chance(0.6) else 1.0
+        strength = 0.2 if true_colours or self.chance(0.6) else 1.0
         for probability, change in (
-            (0.3, self.pale),
+            (0 if true_colours else 0.45, self.pale),
             (0.4, self.shade),
             (0.25, self.blur),
-            (0.12, self.shake),
+            (0.25, self.shake),
         ):
             if self.chance(probability * strength):
                 picture = change(picture)
         picture = self.expose(self.tint(picture, strength), strength)
-        for probability, change in ((0.4, self.add_noise), (0.15, self.compress)):
+        for probability, change in ((0.5, self.add_noise), (0.15, self.compress)):
             if self.chance(probability * strength):
                 picture = change(picture)
         return picture
@@ -83,6 +83,6 @@ class Cameras:
         noise = self.noise[y : y + self.side, x : x + self.side]
         return np.asarray(cv2.addWeighted(picture, 1, noise, self.random.uniform(1, 9) / 32, 0, dtype=cv2.CV_8U))
 
-    def compress(self, picture: Pixels) -> Pixels:
-        _, jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, int(self.random.integers(30, 90))])
+    def compress(self, picture: Pixels, lowest_quality: int = 30) -> Pixels:
+        _, jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, int(self.random.integers(lowest_quality, 95))])
         return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))

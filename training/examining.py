@@ -12,11 +12,13 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from foliage import blend
 from networks import GREY, MASK, PATCH, REACH
 from scenes import Floats, Pixels, Scene
 
-RENDERED, PHOTOGRAPHED, FALSE = 48, 40, 48  # Fruit and false alarms in a batch; fixed, since new shapes are slow.
-BOX_SLACK = 0.1  # How far a box may be from its fruit, in radii, at no loss.
+RENDERED, PHOTOGRAPHED, FALSE = 40, 42, 48  # Fruit and false alarms in a batch; fixed, since new shapes are slow.
+# How far a circle's x, y and log radius may be from its box's, in radii, at no loss. A box leaves out what is hidden.
+BOX_LOW, BOX_HIGH = torch.tensor([[-0.13, -0.13, -0.1], [0.13, 0.13, 0.22]])
 HALF_PIXEL = np.array([0, 0, 0.5])  # A level shares its corner with the view, not its first centre.
 
 
@@ -51,14 +53,13 @@ def cut(view: Scene, index: int | None, circle: Floats, mirror: int) -> Patch:
 
 
 def cover(random: np.random.Generator, patch: Patch, foliage: Pixels) -> None:
-    """Hide one side of a fruit. Boxes go round what is visible, so they alone would teach the circle to shrink."""
-    radius, angle = PATCH / 2 / REACH, random.uniform(0, 2 * np.pi)
-    width, length = radius * random.uniform([0.5, 1.0], [0.9, 1.8])
-    x, y = PATCH / 2 + (width + radius * random.uniform(0.05, 0.6)) * np.array([np.cos(angle), np.sin(angle)])
-    shape = np.zeros((PATCH, PATCH), np.float32)
-    cv2.ellipse(shape, ((x, y), (2 * width, 2 * length), np.degrees(angle) + random.normal(0, 20)), (1,), -1)
-    alpha = cv2.GaussianBlur(shape, (3, 3), 0.6)
-    patch.pixels, patch.covered = np.asarray(cv2.blendLinear(foliage, patch.pixels, alpha, 1 - alpha)), True
+    """Hide up to three sides of a fruit. Boxes go round what is visible, so they alone would teach the circle to shrink."""
+    radius, shape = PATCH / 2 / REACH, np.zeros((PATCH, PATCH), np.float32)
+    for nearest in (0.05, 0.35, 0.5)[: random.integers(1, 4)]:
+        angle, (width, length) = random.uniform(0, 2 * np.pi), radius * random.uniform([0.5, 1.0], [0.9, 1.8])
+        x, y = PATCH / 2 + (width + radius * random.uniform(nearest, 0.7)) * np.array([np.cos(angle), np.sin(angle)])
+        cv2.ellipse(shape, ((x, y), (2 * width, 2 * length), np.degrees(angle) + random.normal(0, 20)), (1,), -1)
+    patch.pixels, patch.covered = blend(foliage, patch.pixels, cv2.GaussianBlur(shape, (3, 3), 0.6)), True
 
 
 def patches(random: np.random.Generator, views: list[Scene], false_alarms: list[tuple[int, Floats]]) -> list[Patch]:
@@ -104,11 +105,12 @@ def losses(verdicts: Tensor, masks: Tensor, batch: list[Patch]) -> dict[str, Ten
 
     # Each photographed fruit is there twice, and rendered ones are easy.
     weights = torch.where(is_fruit, 0.6, 1.0)
+    weights[[patch.covered for patch in batch]] = 0  # There may be nothing left of it to see.
     true_masks = torch.from_numpy(np.array([p.mask for p in batch if p.mask is not None], np.float32).reshape(-1, MASK, MASK))
     terms = {
         "verdict": 2 * weights * functional.binary_cross_entropy_with_logits(verdicts[:, 0], is_fruit.float(), reduction="none"),
         "circle": 8 * error[is_rendered].abs(),
-        "box": 4 * (error[is_photographed].abs() - BOX_SLACK).relu(),
+        "box": 4 * (error - error.detach().clamp(BOX_LOW, BOX_HIGH))[is_photographed].abs(),
         "agreement": 5 * disagreement,
         "doubt": 0.1 * (missed / log_expected.exp() + log_expected),
         "mask": 6 * functional.binary_cross_entropy_with_logits(masks[is_rendered], true_masks, reduction="none"),

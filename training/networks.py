@@ -37,21 +37,14 @@ class Stem(Layer):
 
     def forward(self, rows: Tensor) -> Tensor:
         if not self.training:
-            return self.exported(rows)
+            # Four pixels side by side are twelve channels, as ONNX Runtime's integer kernels lay them out.
+            quads = rows.reshape(rows.shape[0], rows.shape[2], -1, 12).permute(0, 3, 1, 2).float()
+            kernel = self.matrix.view(-1, 4, 1, 12).permute(0, 3, 1, 2)
+            return self.norm(functional.conv2d(quads, kernel, None, (4, 1))).relu_()
         # The same sum as a matrix product, which trains several times faster.
         blocks = rows[:, 0].view(torch.int32).unflatten(1, (-1, 4))  # Moved four bytes at a time.
         blocks = blocks.unflatten(3, (-1, 3 * rows.itemsize)).transpose(2, 3).flatten(3).view(rows.dtype)
         return self.norm(functional.linear(blocks.bfloat16(), self.matrix).permute(0, 3, 1, 2)).relu_()
-
-    def exported(self, rows: Tensor) -> Tensor:
-        """ONNX Runtime's integer kernels want channels last, and 32 outputs or more: a row's bytes are channels, of some blocks at once."""
-        outputs, blocks = len(self.matrix), max(1, 32 // len(self.matrix))
-        gain = self.norm.weight / (self.norm.running_var + self.norm.eps).sqrt()
-        bias = self.norm.bias - gain * self.norm.running_mean
-        kernel = torch.einsum("ab,orc->aobcr", torch.eye(blocks), (gain[:, None] * self.matrix).view(-1, 4, 12))
-        strips = rows.reshape(rows.shape[0], rows.shape[2], -1, 12 * blocks).permute(0, 3, 1, 2).float()
-        x = functional.conv2d(strips, kernel.reshape(blocks * outputs, -1, 4, 1), bias.repeat(blocks), (4, 1)).relu_()
-        return x.permute(0, 2, 3, 1).reshape(rows.shape[0], rows.shape[2] // 4, -1, outputs).permute(0, 3, 1, 2) if blocks > 1 else x
 
 
 class Stage(nn.Module):
@@ -95,8 +88,8 @@ class Proposer(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.stem = Stem(16)
-        self.down8, self.down16, self.down32 = Stage(16, 32, 1), Stage(32, 48, 2), Stage(48, 64, 2)
+        self.stem = Stem(32)
+        self.down8, self.down16, self.down32 = Stage(32, 32, 1), Stage(32, 48, 2), Stage(48, 64, 2)
         self.up16, self.up8 = Merge(64, 48, 48), Merge(48, 32, 16)
         self.head = nn.Conv2d(16, 4, 1)
         self.head.load_state_dict({"weight": self.head.weight * 0.1, "bias": torch.tensor([-3.0, 0, 0, 1])})

@@ -1,5 +1,6 @@
 """What the proposer should say of a view, and what it gets wrong."""
 
+import cv2
 import numpy as np
 import torch
 from torch import Tensor
@@ -7,7 +8,7 @@ from torch.nn import functional
 
 from networks import CELL
 from scenes import Floats, Scene
-from views import LARGEST, SIDE
+from views import LARGEST, SIDE, Twin
 
 CENTRES = (np.arange(SIDE // CELL, dtype=np.float32) + 0.5) * CELL - 0.5
 
@@ -47,6 +48,23 @@ def loss(output: Tensor, views: list[Scene]) -> Tensor:
     error = (output[:, 1:] - maps[:, 3:]).abs()
     error = error[:, :2].sum(1) / maps[:, 5].exp() + error[:, 2]
     return 4 * focal + (weight * error).sum() / (weight.sum() + 1)
+
+
+def unsteadiness(output: Tensor, twin_output: Tensor, twins: list[Twin]) -> Tensor:
+    """How much the scores of views and of their twins differ. A fruit near the threshold flickers by that."""
+    heats = output[:, 0].sigmoid(), twin_output[:, 0].sigmoid()
+    tops = [functional.max_pool2d(heat, 3, 1, 1) for heat in heats]
+    forth = np.stack([twin.move for twin in twins])
+    back = np.stack([cv2.invertAffineTransform(twin.move) for twin in twins])
+    differences = []
+    for heat, top, other, moves in zip(heats, tops, tops[::-1], (forth, back), strict=True):
+        index, row, column = ((heat == top) & (heat > 0.15)).nonzero().numpy().T
+        there = (moves[index] @ np.c_[CENTRES[column], CENTRES[row], np.ones(len(row))][..., None])[..., 0]
+        x, y = (there // CELL).astype(int).T
+        inner = (np.minimum.reduce([x, y, row, column]) > 1) & (np.maximum.reduce([x, y, row, column]) < len(CENTRES) - 2)
+        differences.append(heat[index, row, column][inner] - other[index[inner], y[inner], x[inner]])
+    difference = torch.cat(differences)
+    return 15 * difference.square().sum() / (len(difference) + len(twins))
 
 
 def false_alarms(output: Tensor, views: list[Scene], count: int) -> list[tuple[int, Floats]]:

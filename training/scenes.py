@@ -10,10 +10,13 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from networks import GREY
+
 Pixels = NDArray[np.uint8]
 Floats = NDArray[np.float32]
 
 OTHER_OBJECT = 255  # In an owner map, where 0 is the backdrop and i + 1 is fruit i.
+LEAST_VISIBLE = 0.28  # The share of a rendered fruit that must be in view for it to be taught.
 
 
 @dataclass
@@ -24,6 +27,10 @@ class Scene:
     circles: Floats  # x, y and radius of each fruit, with pixel centres at whole numbers.
     required: NDArray[np.bool_]  # A fruit that is barely in view is neither taught nor counted as background.
     owners: Pixels | None = None  # Only rendered scenes have it, and only their circles are exact.
+
+
+def is_fruit(owners: Pixels) -> NDArray[np.bool_]:
+    return (owners > 0) & (owners < OTHER_OBJECT)
 
 
 def read_picture(path: Path, flags: int) -> Pixels:
@@ -39,7 +46,19 @@ def read_photos(program: Path, folder: Path, box_margin: float) -> list[Scene]:
     if listing.returncode:
         raise SystemExit(listing.returncode)
     photos = [json.loads(line) for line in listing.stdout.splitlines()]
-    return [photo_scene(read_picture(Path(p["source"]), cv2.IMREAD_COLOR), p["boxes"], box_margin) for p in photos]
+    scenes = [photo_scene(read_picture(Path(p["source"]), cv2.IMREAD_COLOR), p["boxes"], box_margin) for p in photos]
+    for scene, photo in zip(scenes, photos, strict=True):
+        for crowd in photo.get("crowds", []):
+            blank(scene, crowd)
+    return scenes
+
+
+def blank(scene: Scene, box: list[float]) -> None:
+    """Paint out fruit that was not labelled one by one, which would be learnt as background."""
+    left, top, right, bottom = np.round(box).clip(0).astype(int)
+    scene.picture[top:bottom, left:right] = GREY
+    centres = scene.circles[:, :2]
+    scene.required &= ((centres < (left, top)) | (centres > (right, bottom))).any(1)
 
 
 def photo_scene(picture: Pixels, boxes: list[list[float]], box_margin: float) -> Scene:
@@ -68,6 +87,6 @@ def rendered_scene(truth: Path) -> Scene:
     return Scene(
         read_picture(truth.with_suffix(".png"), cv2.IMREAD_UNCHANGED),
         np.array([[f["x"], f["y"], f["radius"]] for f in fruits], np.float32).reshape(-1, 3),
-        np.array([f["visible_fraction"] >= 0.28 for f in fruits], np.bool_),
+        np.array([f["visible_fraction"] >= LEAST_VISIBLE for f in fruits], np.bool_),
         read_picture(truth.with_suffix(".mask.png"), cv2.IMREAD_GRAYSCALE),
     )

@@ -17,7 +17,7 @@ from networks import Examiner, Proposer
 from scenes import Pixels, Scene, read_photos, render
 from views import Views
 
-PHOTO_VIEWS, RENDERED_VIEWS = 18, 6  # In a batch.
+PHOTO_VIEWS, RENDERED_VIEWS, TWINS = 15, 5, 5  # In a batch; the twins are of its first views.
 CHECKPOINT_STEPS = 1000
 
 
@@ -29,6 +29,7 @@ def arguments() -> argparse.Namespace:
     )
     parser.add_argument("--start", type=Path, help="the folder of a model to fine-tune")
     parser.add_argument("--steps", type=int, default=37_000, help="batches to train on")
+    parser.add_argument("--rate", type=float, help="the peak learning rate; 0.008 if not given, or 0.002 with --start")
     parser.add_argument("--scenes", type=int, default=4000, help="scenes to render")
     parser.add_argument("--box-margin", type=float, default=0.2, help="how much wider than its fruit a box is; 0 for tight boxes")
     parser.add_argument("--seed", type=int, default=1, help="seeds every random choice")
@@ -74,12 +75,17 @@ def examples(source: Views) -> dict[str, Tensor]:
 
 def batch_losses(networks: nn.ModuleDict, source: Views, device: torch.device) -> dict[str, Tensor]:
     views = draw_views(source)
+    twins = [source.twin(view) for view in views[:TWINS]]
     with torch.autocast(device.type, torch.bfloat16):
-        cells = networks["proposer"](rows([view.picture for view in views], device)).float().cpu()
+        cells = networks["proposer"](rows([view.picture for view in views + twins], device)).float().cpu()
         # The proposer's own mistakes are the examiner's negatives.
-        patches = examining.patches(source.random, views, proposing.false_alarms(cells.detach(), views, examining.FALSE))
+        patches = examining.patches(source.random, views, proposing.false_alarms(cells[:-TWINS].detach(), views, examining.FALSE))
         verdicts, masks = networks["examiner"](rows([patch.pixels for patch in patches], device))
-    return {"proposal": proposing.loss(cells, views), **examining.losses(verdicts.cpu(), masks.cpu(), patches)}
+    return {
+        "proposal": proposing.loss(cells, views + twins),
+        "unsteadiness": proposing.unsteadiness(cells[:TWINS], cells[-TWINS:], twins),
+        **examining.losses(verdicts.cpu(), masks.cpu(), patches),
+    }
 
 
 def make_optimisers(networks: nn.ModuleDict) -> list[torch.optim.Optimizer]:
@@ -101,7 +107,7 @@ def main() -> None:
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     networks = nn.ModuleDict({"proposer": Proposer(), "examiner": Examiner()}).to(device)
     optimisers = make_optimisers(networks)
-    peak_rates = [0.002, 0.001] if args.start else [0.008, 0.003]
+    rate = args.rate or (0.002 if args.start else 0.008)
     if args.start:
         export.load(networks, args.start)
 
@@ -121,7 +127,7 @@ def main() -> None:
     for step in progress:
         losses = batch_losses(networks, source, device)
         torch.stack(list(losses.values())).sum().backward()
-        for optimiser, peak in zip(optimisers, peak_rates, strict=True):
+        for optimiser, peak in zip(optimisers, (rate, 0.4 * rate), strict=True):
             optimiser.param_groups[0]["lr"] = peak * pace(step, args.steps)
             optimiser.step()
             optimiser.zero_grad()

@@ -1,17 +1,25 @@
 """Cuts random training views out of scenes."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from cameras import Cameras
+from foliage import Foliage
 from networks import GREY
-from scenes import OTHER_OBJECT, Pixels, Scene
+from scenes import Floats, Pixels, Scene, is_fruit
 
 SIDE = 256
 SMALLEST, LARGEST = 7.5, 80  # The radii that the proposer learns, in pixels.
 USUAL_RADIUS = 22  # Photos of much larger or smaller fruit are zoomed towards it.
+
+
+@dataclass(kw_only=True)
+class Twin(Scene):
+    """A view again, changed in ways that should not change a score."""
+
+    move: Floats  # 2 x 3 map from the first view.
 
 
 class Views:
@@ -21,7 +29,7 @@ class Views:
         self.photos, self.rendered = photos, rendered
         self.random = np.random.default_rng(seed)
         self.cameras = Cameras(self.random, SIDE)
-        self.backdrops = [window for photo in photos for window in self.fruitless_windows(photo)]
+        self.foliage = Foliage(self.random, photos, SIDE)
 
     def of_photo(self) -> Scene:
         photo = self.photos[self.random.integers(len(self.photos))]
@@ -29,22 +37,54 @@ class Views:
         radius = float(np.median(photo.circles[:, 2])) if len(photo.circles) else USUAL_RADIUS
         zoom = np.clip(radius, USUAL_RADIUS / 2, USUAL_RADIUS * 2) / radius
         view = self.cut(photo, zoom * np.exp(self.random.uniform(np.log(low), np.log(high))))
-        return replace(view, picture=self.cameras.retake(view.picture))
+        return self.finish(view)
 
     def of_rendering(self) -> Scene:
+        if self.cameras.chance(0.02):
+            return self.of_empty_frame()
         view = self.cut(self.rendered[self.random.integers(len(self.rendered))], self.random.uniform(0.65, 1.15))
+        if view.picture.shape[2] == 4:
+            view = self.foliage.behind(view)
+        if self.foliage.sprays and self.cameras.chance(0.2):
+            view = self.foliage.in_front(view)
         assert view.owners is not None
-        picture = view.picture
-        if picture.shape[2] == 4:
-            picture = self.over_foliage(picture, view.owners)
-        if len(view.circles) and self.random.random() < 0.03:
+        picture, on_fruit = view.picture, is_fruit(view.owners)[..., None]
+        if len(view.circles) and self.cameras.chance(0.03):
             # A blue ball is no fruit, however round.
             blue = cv2.transform(picture, np.array([[0, 0.4, 0.8], [0.3, 0.2, 0.2], [0.5, 0.1, 0]]))
-            picture = np.where(is_fruit(view.owners)[..., None], blue, picture)
+            picture = np.where(on_fruit, blue, picture)
             view = replace(view, circles=view.circles[:0], required=view.required[:0])
+        elif self.cameras.chance(0.2):
+            # Pale and russet cultivars, which the photos lack.
+            tan = self.random.uniform([0.4, 0.7, 0.95], [0.8, 0.95, 1.15])
+            picture = np.where(on_fruit, cv2.transform(picture, np.outer(tan, [0.1, 0.45, 0.45])), picture)
         if self.cameras.chance(0.4):  # Few lenses are as sharp as the renderer.
             picture = self.cameras.blur(picture)
-        return replace(view, picture=self.cameras.retake(picture))
+        return self.finish(replace(view, picture=picture))
+
+    def of_empty_frame(self) -> Scene:
+        """On a small level of the pyramid, a whole frame has the size of a fruit."""
+        width = int(self.random.integers(24, 140))
+        height = round(width * self.random.uniform(0.55, 1))
+        x, y = self.random.integers(SIDE - width, size=2) * self.cameras.chance(0.5)
+        picture = np.full((SIDE, SIDE, 3), GREY, np.uint8)
+        picture[y : y + height, x : x + width] = cv2.resize(self.foliage.backdrop(0.2), (width, height), interpolation=cv2.INTER_AREA)
+        return Scene(picture, np.zeros((0, 3), np.float32), np.zeros(0, np.bool_), np.zeros((SIDE, SIDE), np.uint8))
+
+    def finish(self, view: Scene) -> Scene:
+        if withered := self.cameras.chance(0.16):
+            view = self.foliage.wither(view)
+        return replace(view, picture=self.cameras.retake(view.picture, true_colours=withered))
+
+    def twin(self, view: Scene) -> Twin:
+        """Return a photo's view mirrored, shifted by whole pixels, and perhaps compressed."""
+        dx, dy = self.random.integers(-16, 17, 2).tolist()
+        move = np.array([[-1, 0, SIDE - 1 + dx], [0, 1, dy]], np.float32)
+        picture = np.asarray(cv2.warpAffine(view.picture, move, (SIDE, SIDE), flags=cv2.INTER_NEAREST, borderValue=(GREY,) * 3), np.uint8)
+        if self.cameras.chance(0.5):
+            picture = self.cameras.compress(picture, lowest_quality=70)
+        circles = np.c_[view.circles[:, :2] @ move[:, :2].T + move[:, 2], view.circles[:, 2]]
+        return Twin(picture, circles, view.required & in_view(circles), move=move)
 
     def cut(self, scene: Scene, zoom: float) -> Scene:
         """Zoom, turn and mirror a scene, more often than not around one of its fruit."""
@@ -63,44 +103,16 @@ class Views:
 
         circles = np.c_[scene.circles[:, :2] @ linear.T + move[:, 2], scene.circles[:, 2] * zoom].astype(np.float32)
         radii = circles[:, 2]
-        outside = (np.abs(circles[:, :2] - SIDE / 2).max(1) - SIDE / 2) / radii
-        required = scene.required & (outside < 0.3) & (radii >= SMALLEST) & (radii <= LARGEST)
+        required = scene.required & in_view(circles) & (radii >= SMALLEST) & (radii <= LARGEST)
         picture = warp(scene.picture, move, zoom)
         owners = None
         if scene.owners is not None:
             owners = np.asarray(cv2.warpAffine(scene.owners, move, (SIDE, SIDE), flags=cv2.INTER_NEAREST), np.uint8)
         return Scene(picture, circles, required, owners)
 
-    def over_foliage(self, cutout: Pixels, owners: Pixels) -> Pixels:
-        """Lay a cut-out over real foliage, so that a rendered backdrop is no clue."""
-        foliage = cv2.resize(self.backdrop(), (SIDE, SIDE))
-        alpha = cutout[..., 3].astype(np.float32) / 255
-        if self.random.random() < 0.4:
-            # Real foliage shows through the rendered leaves too, and so hides the fruit.
-            alpha *= 1 - cv2.blur((owners == OTHER_OBJECT).astype(np.float32), (3, 3))
-        return np.asarray(cv2.blendLinear(cv2.cvtColor(cutout, cv2.COLOR_BGRA2BGR), foliage, alpha, 1 - alpha))
 
-    def backdrop(self) -> Pixels:
-        if self.backdrops and self.random.random() < 0.85:
-            return self.backdrops[self.random.integers(len(self.backdrops))]
-        # A bench, a wall or a broken sensor: anything from one flat colour to pure noise.
-        knots, spread = 2 ** self.random.integers(9), self.random.uniform(0, 90)
-        colours = self.random.normal(self.random.uniform(0, 255, 3), spread, (knots, knots, 3))
-        return colours.clip(0, 255).astype(np.uint8)
-
-    def fruitless_windows(self, photo: Scene) -> list[Pixels]:
-        windows = []
-        height, width = photo.picture.shape[:2]
-        for _ in range(12):
-            half = int(min(self.random.integers(SIDE // 4, SIDE * 3 // 4), width // 2, height // 2))
-            x, y = self.random.integers([half, half], [width - half + 1, height - half + 1])
-            if (np.abs(photo.circles[:, :2] - (x, y)).max(1) > half + photo.circles[:, 2]).all():
-                windows.append(photo.picture[y - half : y + half, x - half : x + half])
-        return windows
-
-
-def is_fruit(owners: Pixels) -> np.ndarray:
-    return (owners > 0) & (owners < OTHER_OBJECT)
+def in_view(circles: Floats) -> np.ndarray:
+    return np.abs(circles[:, :2] - SIDE / 2).max(1) < SIDE / 2 + 0.3 * circles[:, 2]
 
 
 def warp(picture: Pixels, move: np.ndarray, zoom: float) -> Pixels:

@@ -12,7 +12,7 @@ ROOT = Path(__file__).parents[2]
 sys.path.insert(0, str(ROOT / "training"))
 
 import examining  # noqa: E402
-from scenes import render  # noqa: E402
+from scenes import read_photos, render  # noqa: E402
 from views import Views  # noqa: E402
 
 PROGRAM = ROOT / "bin/apple_detector"
@@ -48,6 +48,21 @@ def test_a_fine_tuned_model_loads_and_is_the_same_each_time(offline, labelled, t
     assert [result.returncode for result in results] == [0, 0, 0]
     assert results[0].stdout == results[1].stdout != results[2].stdout
     assert sum(len(json.loads(line)["fruits"]) for line in results[0].stdout.splitlines()) >= 4
+
+
+def test_a_crowd_is_not_learnt_as_background(labelled, tmp_path):
+    photo = next((labelled / "images").glob("*.png"))
+    (tmp_path / photo.name).write_bytes(photo.read_bytes())
+    boxes = [([100, 100, 120, 120], 1), ([130, 130, 30, 30], 0), ([20, 20, 30, 30], 0)]
+    coco = {
+        "images": [{"id": 1, "file_name": photo.name, "width": 320, "height": 320}],
+        "categories": [{"id": 1, "name": "apple"}],
+        "annotations": [{"id": i, "image_id": 1, "category_id": 1, "bbox": box, "iscrowd": crowd} for i, (box, crowd) in enumerate(boxes)],
+    }
+    (tmp_path / "labels.json").write_text(json.dumps(coco))
+    [scene] = read_photos(PROGRAM, tmp_path / "labels.json", 0)
+    assert np.ptp(scene.picture[100:220, 100:220]) == 0 < np.ptp(scene.picture[:100])
+    assert scene.required.tolist() == [False, True]
 
 
 def test_each_mask_is_that_of_its_own_fruit():
