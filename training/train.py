@@ -17,7 +17,7 @@ from networks import Examiner, Proposer
 from scenes import Pixels, Scene, read_photos, render
 from views import Views
 
-PHOTO_VIEWS, RENDERED_VIEWS, TWINS = 15, 5, 5  # In a batch; the twins are of its first views.
+PHOTO_VIEWS, RENDERED_VIEWS, TWINS = 15, 8, 4  # In a batch; the twins are of its first views.
 CHECKPOINT_STEPS = 1000
 
 

@@ -54,7 +54,7 @@ class Views:
             blue = cv2.transform(picture, np.array([[0, 0.4, 0.8], [0.3, 0.2, 0.2], [0.5, 0.1, 0]]))
             picture = np.where(on_fruit, blue, picture)
             view = replace(view, circles=view.circles[:0], required=view.required[:0])
-        elif self.cameras.chance(0.2):
+        elif self.cameras.chance(0.08):
             # Pale and russet cultivars, which the photos lack.
             tan = self.random.uniform([0.4, 0.7, 0.95], [0.8, 0.95, 1.15])
             picture = np.where(on_fruit, cv2.transform(picture, np.outer(tan, [0.1, 0.45, 0.45])), picture)

@@ -18,13 +18,13 @@ func TestRenderedFruitIsMeasuredExactly(t *testing.T) {
 	}
 }
 
-// The bounds are a little under what the embedded model gives; docs/accuracy.md has the figures.
+// The bounds are the least that a model must give; docs/accuracy.md has the figures.
 func TestRealPhotosDoNotGetWorse(t *testing.T) {
 	for _, set := range []struct {
 		name    string
 		isYoung bool
 		f1      float64
-	}{{"green", true, 0.895}, {"ripe", false, 0.92}, {"fuji", false, 0.72}} {
+	}{{"green", true, 0.9}, {"ripe", false, 0.92}, {"fuji", false, 0.72}} {
 		path := "../../../../shared/data/" + set.name + "/val"
 		if _, err := os.Stat(path); err != nil {
 			t.Skipf("the labelled photos are not there: %v", err)
@@ -36,7 +36,7 @@ func TestRealPhotosDoNotGetWorse(t *testing.T) {
 		if point.F1 < set.f1 {
 			t.Errorf("%s: F1 is %.3f, want at least %g", set.name, point.F1, set.f1)
 		}
-		if set.name != "fuji" && (s.centres.at(0.5) > 0.02 || s.centres.at(0.9) > 0.1 || s.found.value() < 0.88) {
+		if set.name != "fuji" && (s.centres.at(0.5) > 0.02 || s.centres.at(0.9) > 0.1 || s.found.value() < 0.9) {
 			t.Errorf("%s: between copies, centres move by %v and %v of the fruit is in both", set.name, s.centres, s.found)
 		}
 	}

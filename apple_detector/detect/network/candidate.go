@@ -25,7 +25,8 @@ func (c *candidate) logOdds(s *settings.Detect) float64 {
 		return odds + allowance + s.Network.SmallPenalty*min(0, math.Log(c.verdict.Radius/clearRadius))
 	}
 	const ripest, greenest = -0.02, 0.06 // The greenness between which ripe fruit gives way to leaves.
-	return odds - s.Network.GreenPenalty*max(0, min(1, (c.verdict.greenness-ripest)/(greenest-ripest)))
+	const caution = 0.12                 // Soil between leaves has the colour of pale fruit.
+	return odds - caution - s.Network.GreenPenalty*max(0, min(1, (c.verdict.greenness-ripest)/(greenest-ripest)))
 }
 
 // glance returns the candidate's next look: at its proposal, and then at the circle that the looks
