@@ -5,6 +5,7 @@ import statistics
 import subprocess
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
 
 from ament_index_python import get_package_prefix
@@ -15,6 +16,7 @@ from camera import RATE, Camera
 ROOT = Path(__file__).parents[1]
 PROGRAMS = Path(get_package_prefix("apple_detector")) / "lib/apple_detector"
 SIZES, COUNTS = [(640, 480), (1280, 720), (1920, 1080), (3840, 2160)], [0, 10, 300]
+ROUNDS = 3  # Sides that are compared take turns, so that each meets the same machine.
 METHODS = [(pipeline, proposals) for proposals in ("network", "colour") for pipeline in ("overlapped", "young")]
 
 
@@ -56,7 +58,10 @@ class Bench:
     def detect(self, inputs: list[Path], method: tuple[str, str] = METHODS[0]) -> float:
         """Milliseconds for the whole process."""
         began = time.perf_counter()
-        subprocess.run([PROGRAMS / "apple_detector", "detect", *self.rules(*method), *inputs], stdout=subprocess.DEVNULL, check=True)
+        command: list[str | Path] = [PROGRAMS / "apple_detector", "detect", *self.rules(*method), *inputs]
+        done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, check=False)
+        if done.returncode:
+            raise SystemExit(done.stderr)
         return 1000 * (time.perf_counter() - began)
 
     def per_photo(self, photos: list[Path], method: tuple[str, str] = METHODS[0]) -> float:
@@ -89,12 +94,16 @@ class Bench:
         heading("Photos", "Detector", "Pixels to fruit, ms", "A folder, ms a photo")
         for pipeline, kind in (("overlapped", "ripe"), ("young", "young")):
             photos = self.photos(folders[kind], kind)
-            for proposals in ("network", "colour"):
-                method = pipeline, proposals
-                row(kind, f"{pipeline}, {proposals}", self.library(photos, method=method), self.per_photo(photos, method))
-            for engine in ("onnxruntime", "openvino") if yolo else ():
-                times = output(ROOT / ".tools/peers/bin/python", ROOT / "bench/yolo.py", engine, yolo, self.threads, *photos)
-                row(kind, f"YOLO11n, {engine}", *map(float, times.split()))
+            rounds = defaultdict(list)
+            for _ in range(ROUNDS):
+                for proposals in ("network", "colour"):
+                    method = pipeline, proposals
+                    rounds[", ".join(method)].append([self.library(photos, method=method), self.per_photo(photos, method)])
+                for engine in ("onnxruntime", "openvino") if yolo else ():
+                    times = output(ROOT / ".tools/peers/bin/python", ROOT / "bench/yolo.py", engine, yolo, self.threads, *photos)
+                    rounds[f"YOLO11n, {engine}"].append([float(word) for word in times.split()])
+            for name, figures in rounds.items():
+                row(kind, name, *map(statistics.median, zip(*figures, strict=True)))
 
     def across_scenes(self) -> None:
         others = [", ".join(method) for method in METHODS[1:]]

@@ -174,16 +174,16 @@
     network.model: ""
 
     # The weakest proposal that is examined. Raising it saves time and loses the most hidden fruit. (0.02 to 0.99)
-    network.min_proposal: 0.3
+    network.min_proposal: 0.33
 
     # The most times that a proposal is examined; after two, only while its circle still moves. Fewer are faster and less steady. (1 to 8)
     network.looks: 4
 
     # How much the examiner's log odds count in the score, beside the proposer's. (0 to 4)
-    network.examiner_weight: 0.3
+    network.examiner_weight: 0.25
 
     # The proposer is asked again, on a mirrored cutting, where the log odds of a score are within this of 0. (0 to 10)
-    network.close_call: 0.9
+    network.close_call: 0.6
 
     # The log odds that the overlapped pipeline takes from what is as green as a leaf. Use 0 for cultivars that ripen green. (0 to 10)
     network.green_penalty: 1.5

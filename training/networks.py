@@ -32,19 +32,31 @@ class Layer(nn.Module):
 class Stem(Layer):
     """A layer over blocks of 4 x 4 pixels that do not overlap."""
 
-    def __init__(self, outputs: int) -> None:
+    def __init__(self, outputs: int, abreast: int = 1) -> None:
         super().__init__(3, outputs, size=4, stride=4)
+        self.abreast = abreast
 
     def forward(self, rows: Tensor) -> Tensor:
         if not self.training:
-            # Four pixels side by side are twelve channels, as ONNX Runtime's integer kernels lay them out.
-            quads = rows.reshape(rows.shape[0], rows.shape[2], -1, 12).permute(0, 3, 1, 2).float()
-            kernel = self.matrix.view(-1, 4, 1, 12).permute(0, 3, 1, 2)
-            return self.norm(functional.conv2d(quads, kernel, None, (4, 1))).relu_()
+            return self.exported(rows)
         # The same sum as a matrix product, which trains several times faster.
         blocks = rows[:, 0].view(torch.int32).unflatten(1, (-1, 4))  # Moved four bytes at a time.
         blocks = blocks.unflatten(3, (-1, 3 * rows.itemsize)).transpose(2, 3).flatten(3).view(rows.dtype)
         return self.norm(functional.linear(blocks.bfloat16(), self.matrix).permute(0, 3, 1, 2)).relu_()
+
+    def exported(self, rows: Tensor) -> Tensor:
+        """A row's bytes are channels, as ONNX Runtime's integer kernels lay them out.
+
+        On a large picture they spend more on each place than on its sums, so blocks are taken some abreast.
+        """
+        gain = self.norm.weight / (self.norm.running_var + self.norm.eps).sqrt()
+        bias = (self.norm.bias - gain * self.norm.running_mean).repeat(self.abreast)
+        kernel = torch.einsum("ab,orc->aobcr", torch.eye(self.abreast), (gain[:, None] * self.matrix).view(-1, 4, 12))
+        strips = rows.reshape(rows.shape[0], rows.shape[2], -1, 12 * self.abreast).permute(0, 3, 1, 2).float()
+        x = functional.conv2d(strips, kernel.reshape(-1, 12 * self.abreast, 4, 1), bias, (4, 1)).relu_()
+        if self.abreast == 1:
+            return x
+        return x.permute(0, 2, 3, 1).reshape(rows.shape[0], rows.shape[2] // 4, -1, self.norm.num_features).permute(0, 3, 1, 2)
 
 
 class Stage(nn.Module):
@@ -88,7 +100,7 @@ class Proposer(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.stem = Stem(32)
+        self.stem = Stem(32, abreast=2)
         self.down8, self.down16, self.down32 = Stage(32, 32, 1), Stage(32, 48, 2), Stage(48, 64, 2)
         self.up16, self.up8 = Merge(64, 48, 48), Merge(48, 32, 16)
         self.head = nn.Conv2d(16, 4, 1)

@@ -25,8 +25,7 @@ func (c *candidate) logOdds(s *settings.Detect) float64 {
 		return odds + allowance + s.Network.SmallPenalty*min(0, math.Log(c.verdict.Radius/clearRadius))
 	}
 	const ripest, greenest = -0.02, 0.06 // The greenness between which ripe fruit gives way to leaves.
-	const caution = 0.12                 // Soil between leaves has the colour of pale fruit.
-	return odds - caution - s.Network.GreenPenalty*max(0, min(1, (c.verdict.greenness-ripest)/(greenest-ripest)))
+	return odds - s.Network.GreenPenalty*max(0, min(1, (c.verdict.greenness-ripest)/(greenest-ripest)))
 }
 
 // glance returns the candidate's next look: at its proposal, and then at the circle that the looks
@@ -42,7 +41,7 @@ func (c *candidate) glance() glance {
 func (c *candidate) hear(v *verdict, s *settings.Detect) (undecided bool) {
 	const (
 		hopeless = 0.7  // Log odds below min_score that another look seldom makes up.
-		settled  = 0.05 // In radii.
+		settled  = 0.09 // In radii.
 	)
 	if c.looks++; c.looks == 1 {
 		c.verdict, undecided = *v, true
