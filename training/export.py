@@ -70,13 +70,10 @@ class Examples(quantization.CalibrationDataReader):
 def quantise(path: Path, examples: Tensor, kept_in_float: tuple[str, ...], pixels: tuple[float, float]) -> None:
     """Turn the layers into 8-bit integer arithmetic, which is about twice as fast."""
     graph = onnx.load(path).graph
-    # A layer's nodes are named by its path. The stem only rearranges bytes before its convolution.
-    stem = next(node for node in graph.node if node.op_type == "Conv")
-    layers = [
-        node.name
-        for node in graph.node
-        if node.name.count("/") > 1 and node not in graph.node[: list(graph.node).index(stem)] and not node.name.startswith(kept_in_float)
-    ]
+    # What comes before the stem's convolution only prepares the pixels. A layer's nodes are named by its path.
+    first = [node.op_type for node in graph.node].index("Conv")
+    stem = graph.node[first]
+    layers = [node.name for node in graph.node[first:] if node.name.count("/") > 1 and not node.name.startswith(kept_in_float)]
     logging.disable(logging.WARNING)  # It advises the folding that has just been done.
     quantization.quantize_static(
         path,

@@ -80,7 +80,7 @@ class Views:
         """Return a photo's view mirrored, shifted by whole pixels, and perhaps compressed."""
         dx, dy = self.random.integers(-16, 17, 2).tolist()
         move = np.array([[-1, 0, SIDE - 1 + dx], [0, 1, dy]], np.float32)
-        picture = np.asarray(cv2.warpAffine(view.picture, move, (SIDE, SIDE), flags=cv2.INTER_NEAREST, borderValue=(GREY,) * 3), np.uint8)
+        picture = warp(view.picture, move, 1)
         if self.cameras.chance(0.5):
             picture = self.cameras.compress(picture, lowest_quality=70)
         circles = np.c_[view.circles[:, :2] @ move[:, :2].T + move[:, 2], view.circles[:, 2]]

@@ -42,7 +42,7 @@ func (d *Decoder) compressed(format string, data []byte) (Image, error) {
 	// The stock subscriber's rule: a colour image not stored as BGR has red and blue exchanged.
 	isColour := strings.HasPrefix(encoding, "rgb") || strings.HasPrefix(encoding, "bgr")
 	if described && isColour && !strings.Contains(stored, "compressed bgr") {
-		swapped := imageIn(&d.interim, picture.Width, picture.Height)
+		swapped := ImageIn(&d.interim, picture.Width, picture.Height)
 		return swapped, cvtColor(picture.Pix, picture.Height, 3, picture.Stride, gocv.ColorBGRToRGB, swapped)
 	}
 	return picture, nil

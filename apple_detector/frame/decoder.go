@@ -18,6 +18,7 @@ func resize(buffer *[]byte, n int) []byte {
 	return *buffer
 }
 
-func imageIn(buffer *[]byte, width, height int) Image {
+// ImageIn returns a picture to fill in a buffer, which it grows if it must.
+func ImageIn(buffer *[]byte, width, height int) Image {
 	return Image{resize(buffer, 3*width*height), width, height, 3 * width}
 }

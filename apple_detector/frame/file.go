@@ -41,7 +41,7 @@ func (d *Decoder) decodeFile(data []byte, upright bool) (Image, error) {
 	if err != nil {
 		return Image{}, unreadable(header.format, err)
 	}
-	return orient(imageIn(&d.stored, width, pixels/width), orientation, &d.picture), nil
+	return orient(ImageIn(&d.stored, width, pixels/width), orientation, &d.picture), nil
 }
 
 func isJPEG(data []byte) bool {
@@ -59,7 +59,7 @@ func (d *Decoder) decodeJPEG(data []byte, upright bool) (Image, error) {
 	if header.channels == 1 {
 		return Image{}, ErrMono
 	}
-	stored := imageIn(&d.stored, header.width, header.height)
+	stored := ImageIn(&d.stored, header.width, header.height)
 	if _, err := readJPEG(data, stored.Pix); err != nil {
 		return Image{}, unreadable("jpeg", fmt.Errorf("it is damaged or cut short (%w)", err))
 	}

@@ -27,7 +27,7 @@ func (m Image) Clone() Image {
 
 // CopyInto is Clone into a buffer, which grows if it must.
 func (m Image) CopyInto(buffer *[]byte) Image {
-	packed := imageIn(buffer, m.Width, m.Height)
+	packed := ImageIn(buffer, m.Width, m.Height)
 	for y := range m.Height {
 		copy(packed.Row(y), m.Row(y))
 	}

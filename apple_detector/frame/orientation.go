@@ -58,7 +58,7 @@ func orient(stored Image, orientation int, buffer *[]byte) Image {
 	if corner >= 2 {
 		start, down = start+(height-1)*down, -down
 	}
-	shown := imageIn(buffer, width, height)
+	shown := ImageIn(buffer, width, height)
 	for y := range height {
 		row, from := shown.Row(y), start+y*down
 		for x := 0; x < len(row); x, from = x+3, from+right {

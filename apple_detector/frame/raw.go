@@ -123,7 +123,7 @@ func (d *Decoder) bgr(r Raw, _ layout) (Image, error) {
 }
 
 func (d *Decoder) packed(r Raw, l layout) (Image, error) {
-	picture := imageIn(&d.picture, r.Width, r.Height)
+	picture := ImageIn(&d.picture, r.Width, r.Height)
 	return picture, cvtColor(r.Data, r.Height, l.channels, r.Step, l.code, picture)
 }
 

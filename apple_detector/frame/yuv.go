@@ -23,7 +23,7 @@ func (d *Decoder) yuv420(r Raw, l layout) (Image, error) {
 	if err := r.checkPlanes(rows); err != nil {
 		return Image{}, err
 	}
-	picture := imageIn(&d.picture, r.Width, r.Height)
+	picture := ImageIn(&d.picture, r.Width, r.Height)
 	return picture, cvtColor(r.Data, rows, 1, r.Step, l.code, picture)
 }
 
@@ -34,7 +34,7 @@ func (d *Decoder) nv24(r Raw, _ layout) (Image, error) {
 	}
 	const one = 1 << 16
 	level := func(fixed int) byte { return byte(max(0, min(255, (fixed+one/2)>>16))) }
-	picture := imageIn(&d.picture, r.Width, r.Height)
+	picture := ImageIn(&d.picture, r.Width, r.Height)
 	for y := range r.Height {
 		row, chroma := picture.Row(y), r.Data[(r.Height+2*y)*r.Step:]
 		for x, luma := range r.Data[y*r.Step:][:r.Width] {

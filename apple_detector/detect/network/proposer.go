@@ -66,7 +66,7 @@ func (p *proposer) again(level *pyramid.Level, c geom.Circle) (float64, error) {
 	)
 	c = level.FromInput(c)
 	right, top := int(math.Ceil(c.X))+offset, int(math.Floor(c.Y))-offset
-	cutting := p.sheet(side, side)
+	cutting := frame.ImageIn(&p.pixels, side, side)
 	blank(cutting.Pix)
 	for y := max(0, -top); y < min(side, level.Height-top); y++ {
 		from, to := level.Row(top+y), cutting.Row(y)
@@ -82,12 +82,6 @@ func (p *proposer) again(level *pyramid.Level, c geom.Circle) (float64, error) {
 	return float64(logit), err
 }
 
-// sheet returns a picture to fill, valid until the next call.
-func (p *proposer) sheet(width, height int) frame.Image {
-	p.pixels = resized(p.pixels, 3*width*height)
-	return frame.Image{Pix: p.pixels, Width: width, Height: height, Stride: 3 * width}
-}
-
 var greys = bytes.Repeat([]byte{beyond}, 1024)
 
 // blank paints pixels as what lies beyond a frame.
@@ -100,7 +94,7 @@ func blank(pixels []byte) {
 func (p *proposer) run(picture frame.Image) (cells, error) {
 	width, height := roundUp(picture.Width), roundUp(picture.Height)
 	if width != picture.Width || height != picture.Height || picture.Stride != 3*width {
-		padded := p.sheet(width, height)
+		padded := frame.ImageIn(&p.pixels, width, height)
 		for y := range picture.Height {
 			row := padded.Row(y)
 			blank(row[copy(row, picture.Row(y)):])

@@ -51,15 +51,11 @@ func (p *Pyramid) Build(picture frame.Image, longSide int) error {
 
 // add appends a level, resized from the top left part of another.
 func (p *Pyramid) add(from Level, part image.Point, width, height int, method gocv.InterpolationFlags) error {
-	to := frame.Image{Width: width, Height: height, Stride: 3 * width}
+	var pixels []byte
 	if n := len(p.Levels); n > 0 && n < cap(p.Levels) { // The first level may be an earlier caller's pixels.
-		to.Pix = p.Levels[:n+1][n].Pix
+		pixels = p.Levels[:n+1][n].Pix
 	}
-	if size := 3 * width * height; size <= cap(to.Pix) {
-		to.Pix = to.Pix[:size]
-	} else {
-		to.Pix = make([]byte, size)
-	}
+	to := frame.ImageIn(&pixels, width, height)
 	source, err := from.Mat()
 	if err != nil {
 		return err
