@@ -14,9 +14,9 @@ import (
 )
 
 var (
-	errNothing     = errors.New("nothing was waiting")
-	errUnsupported = errors.New("not in this distribution")
-	errClosed      = errors.New("the node is closed")
+	errNothing = errors.New("nothing was waiting")
+	errTimeout = errors.New("timed out")
+	errClosed  = errors.New("the node is closed")
 )
 
 // call runs one C function, and turns its failure into an error.
@@ -31,11 +31,12 @@ func call(doing string, function func() C.rcl_ret_t) error {
 	switch code {
 	case C.RCL_RET_SUBSCRIPTION_TAKE_FAILED, C.RCL_RET_SERVICE_TAKE_FAILED, C.RCL_RET_CLIENT_TAKE_FAILED:
 		return errNothing
-	case C.RCL_RET_UNSUPPORTED:
-		return fmt.Errorf("%s: %w", doing, errUnsupported)
 	}
 	text := C.rcutils_get_error_string()
 	reason, _, _ := strings.Cut(C.GoString(&text.str[0]), ", at /") // Drop rcl's own file and line.
+	if code == C.RCL_RET_TIMEOUT {
+		return fmt.Errorf("%s: %w: %s", doing, errTimeout, reason)
+	}
 	return fmt.Errorf("%s: %s", doing, reason)
 }
 

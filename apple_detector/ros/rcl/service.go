@@ -6,21 +6,27 @@ package rcl
 import "C"
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"sync"
+	"time"
 	"unsafe"
 
 	"orchard/apple_detector/ros"
 )
 
-// serviceDepth is rclcpp's for parameter services: a burst of calls loses none.
-const serviceDepth = 1000
+const (
+	serviceDepth = 1000 // rclcpp's for parameter services: a burst of calls loses none.
+
+	// For how long, and how often, a response is offered to a caller that cannot hear it yet.
+	responsePatience, responsePause = 30 * time.Second, 50 * time.Millisecond
+)
 
 type service struct {
+	node   *Node
 	handle *C.rcl_service_t
-	answer func() error
+	kind   serviceType
+	doing  string
+	answer func(request []byte) ([]byte, error)
 }
 
 // Serve implements ros.Node.
@@ -32,122 +38,72 @@ func (n *Node) Serve(name, typeName string, answer func([]byte) ([]byte, error))
 	cName, options := C.CString(name), C.rcl_service_get_default_options()
 	defer free(cName)
 	options.qos.depth = serviceDepth
-	handle, doing := inC(C.rcl_get_zero_initialized_service()), "serving "+name
-	init := func() C.rcl_ret_t { return C.rcl_service_init(handle, n.handle, kind.support, cName, &options) }
-	return n.addService(doing, init, &service{handle, func() error {
-		var id C.rmw_request_id_t
-		request, err := kind.request.receive(doing, func(m unsafe.Pointer) C.rcl_ret_t { return C.rcl_take_request(handle, &id, m) })
-		if err != nil {
-			return err
-		}
-		response, err := answer(request)
-		if err != nil {
-			return fmt.Errorf("%s: %w", doing, err)
-		}
-		return kind.response.send(doing, response, func(m unsafe.Pointer) C.rcl_ret_t { return C.rcl_send_response(handle, &id, m) })
-	}})
+	s := &service{node: n, kind: kind, doing: "serving " + name, answer: answer}
+	return s.open(func() C.rcl_ret_t { return C.rcl_service_init(s.handle, n.handle, kind.support, cName, &options) })
 }
 
 // DescribeTypes implements ros.Node.
 func (n *Node) DescribeTypes() error {
-	const doing = "describing types"
-	handle := inC(C.rcl_get_zero_initialized_service())
-	init := func() C.rcl_ret_t { return C.start_type_descriptions(n.handle, handle) }
-	err := n.addService(doing, init, &service{handle, func() error {
-		return call(doing, func() C.rcl_ret_t { return C.describe_type(n.handle, handle) })
-	}})
-	if errors.Is(err, errUnsupported) {
+	if !C.describes_types {
 		return nil
 	}
-	return err
+	kind, err := loadService("type_description_interfaces/srv/GetTypeDescription")
+	if err != nil {
+		return err
+	}
+	s := &service{node: n, kind: kind, doing: "describing types"}
+	s.answer = func(data []byte) (response []byte, err error) {
+		errRequest := kind.request.send(s.doing, data, func(request unsafe.Pointer) C.rcl_ret_t {
+			response, err = kind.response.receive(s.doing, func(m unsafe.Pointer) C.rcl_ret_t { return C.describe_type(n.handle, request, m) })
+			return C.RCL_RET_OK
+		})
+		return response, errors.Join(errRequest, err)
+	}
+	return s.open(func() C.rcl_ret_t { return C.start_type_descriptions(n.handle, s.handle) })
 }
 
-func (n *Node) addService(doing string, init func() C.rcl_ret_t, s *service) error {
-	err := n.create(doing, init, func() C.rcl_ret_t { return C.rcl_service_fini(s.handle, n.handle) })
+func (s *service) open(init func() C.rcl_ret_t) error {
+	n := s.node
+	s.handle = inC(C.rcl_get_zero_initialized_service())
+	err := n.create(s.doing, init, func() C.rcl_ret_t { return C.rcl_service_fini(s.handle, n.handle) })
 	if err == nil {
 		n.change(func() { n.services = append(n.services, s) })
 	}
 	return err
 }
 
-type client struct {
-	node   *Node
-	handle *C.rcl_client_t
-	kind   serviceType
-	doing  string
-
-	mu      sync.Mutex
-	waiting map[C.int64_t]chan []byte // By the request's number.
-}
-
-// Connect implements ros.Node.
-func (n *Node) Connect(name, typeName string) (ros.RawClient, error) {
-	kind, err := loadService(typeName)
-	if err != nil {
-		return nil, err
-	}
-	cName, options := C.CString(name), C.rcl_client_get_default_options()
-	defer free(cName)
-	c := &client{
-		node: n, handle: inC(C.rcl_get_zero_initialized_client()), kind: kind,
-		doing: "calling " + name, waiting: map[C.int64_t]chan []byte{},
-	}
-	err = n.create(c.doing,
-		func() C.rcl_ret_t { return C.rcl_client_init(c.handle, n.handle, kind.support, cName, &options) },
-		func() C.rcl_ret_t { return C.rcl_client_fini(c.handle, n.handle) })
-	if err != nil {
-		return nil, err
-	}
-	n.change(func() { n.clients = append(n.clients, c) })
-	return c, nil
-}
-
-func (c *client) Ready() bool {
-	var ready C.bool
-	err := c.node.use(c.doing, func() C.rcl_ret_t { return C.rcl_service_server_is_available(c.node.handle, c.handle, &ready) })
-	return err == nil && bool(ready)
-}
-
-func (c *client) Call(ctx context.Context, request []byte) ([]byte, error) {
-	var number C.int64_t
-	reply := make(chan []byte, 1)
-	err := c.node.whileOpen(func() error {
-		c.mu.Lock() // The response must not be taken before its channel is listed.
-		defer c.mu.Unlock()
-		err := c.kind.request.send(c.doing, request, func(m unsafe.Pointer) C.rcl_ret_t { return C.rcl_send_request(c.handle, m, &number) })
-		if err == nil {
-			c.waiting[number] = reply
-		}
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	select {
-	case response := <-reply:
-		return response, nil
-	case <-ctx.Done():
-		c.forget(number)
-		return nil, fmt.Errorf("%s: %w", c.doing, ctx.Err())
-	}
-}
-
-func (c *client) take() error {
+func (s *service) take() error {
 	var id C.rmw_request_id_t
-	response, err := c.kind.response.receive(c.doing, func(m unsafe.Pointer) C.rcl_ret_t { return C.rcl_take_response(c.handle, &id, m) })
+	request, err := s.kind.request.receive(s.doing, func(m unsafe.Pointer) C.rcl_ret_t { return C.rcl_take_request(s.handle, &id, m) })
 	if err != nil {
 		return err
 	}
-	if reply := c.forget(id.sequence_number); reply != nil {
-		reply <- response
+	response, err := s.answer(request)
+	if err != nil {
+		return fmt.Errorf("%s: %w", s.doing, err)
 	}
-	return nil
+	if err = s.respond(&id, response); errors.Is(err, errTimeout) {
+		go s.insist(&id, response)
+		return nil
+	}
+	return err
 }
 
-// forget returns the channel of a call that is still waiting, and unlists it.
-func (c *client) forget(number C.int64_t) chan []byte {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	defer delete(c.waiting, number)
-	return c.waiting[number]
+func (s *service) respond(id *C.rmw_request_id_t, response []byte) error {
+	return s.node.whileOpen(func() error {
+		return s.kind.response.send(s.doing, response, func(m unsafe.Pointer) C.rcl_ret_t { return C.rcl_send_response(s.handle, id, m) })
+	})
+}
+
+// insist responds to a request that came before its caller's reader was discovered.
+// The middleware waits only 0.1 s for that, and the caller would wait for ever.
+func (s *service) insist(id *C.rmw_request_id_t, response []byte) {
+	err := errTimeout
+	for began := time.Now(); errors.Is(err, errTimeout) && time.Since(began) < responsePatience; {
+		time.Sleep(responsePause)
+		err = s.respond(id, response)
+	}
+	if err != nil {
+		s.node.Log(ros.Error, err.Error())
+	}
 }

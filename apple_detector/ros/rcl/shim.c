@@ -21,6 +21,8 @@ void log_text(int severity, const char *logger, const char *text) {
 
 #include <type_description_interfaces/srv/get_type_description.h>
 
+const bool describes_types = true;
+
 rcl_ret_t start_rosout(rcl_node_t *node) {
   return rcl_logging_rosout_enabled() ? rcl_logging_rosout_init_publisher_for_node(node) : RCL_RET_OK;
 }
@@ -33,27 +35,21 @@ rcl_ret_t start_type_descriptions(rcl_node_t *node, rcl_service_t *service) {
   return rcl_node_type_description_service_init(service, node);
 }
 
-rcl_ret_t describe_type(rcl_node_t *node, rcl_service_t *service) {
-  rmw_request_id_t id;
-  type_description_interfaces__srv__GetTypeDescription_Request request = {0};
-  type_description_interfaces__srv__GetTypeDescription_Request__init(&request);
-  rcl_ret_t ret = rcl_take_request(service, &id, &request);
-  if (ret == RCL_RET_OK) {
-    type_description_interfaces__srv__GetTypeDescription_Response response = {0}; // rcl initialises it.
-    rcl_node_type_description_service_handle_request(node, &id, &request, &response);
-    ret = rcl_send_response(service, &id, &response);
-    type_description_interfaces__srv__GetTypeDescription_Response__fini(&response);
-  }
-  type_description_interfaces__srv__GetTypeDescription_Request__fini(&request);
-  return ret == RCL_RET_SERVICE_TAKE_FAILED ? RCL_RET_OK : ret;
+rcl_ret_t describe_type(rcl_node_t *node, const void *request, void *response) {
+  const rmw_request_id_t unused = {0};
+  type_description_interfaces__srv__GetTypeDescription_Response__fini(response); // rcl initialises it.
+  rcl_node_type_description_service_handle_request(node, &unused, request, response);
+  return RCL_RET_OK;
 }
 
 #else // Humble, whose nodes manage /rosout themselves and describe no types.
 
+const bool describes_types = false;
+
 rcl_ret_t start_rosout(rcl_node_t *node) { return RCL_RET_OK; }
 rcl_ret_t stop_rosout(rcl_node_t *node) { return RCL_RET_OK; }
 rcl_ret_t start_type_descriptions(rcl_node_t *node, rcl_service_t *service) { return RCL_RET_UNSUPPORTED; }
-rcl_ret_t describe_type(rcl_node_t *node, rcl_service_t *service) { return RCL_RET_UNSUPPORTED; }
+rcl_ret_t describe_type(rcl_node_t *node, const void *request, void *response) { return RCL_RET_UNSUPPORTED; }
 
 #endif
 

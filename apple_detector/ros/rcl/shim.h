@@ -16,9 +16,9 @@ void log_text(int severity, const char *logger, const char *text);
 rcl_ret_t start_rosout(rcl_node_t *node);
 rcl_ret_t stop_rosout(rcl_node_t *node);
 
-// start_type_descriptions returns RCL_RET_UNSUPPORTED where there is no such service.
+extern const bool describes_types; // Whether the distribution has the next two.
 rcl_ret_t start_type_descriptions(rcl_node_t *node, rcl_service_t *service);
-rcl_ret_t describe_type(rcl_node_t *node, rcl_service_t *service);
+rcl_ret_t describe_type(rcl_node_t *node, const void *request, void *response);
 
 rcl_ret_t publish(const rcl_publisher_t *publisher, uint8_t *data, size_t length);
 rcl_ret_t deserialize(uint8_t *data, size_t length, const rosidl_message_type_support_t *type, void *message);

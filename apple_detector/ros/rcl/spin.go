@@ -75,7 +75,7 @@ func (n *Node) spinOnce(set *C.rcl_wait_set_t, run func(func() error)) error {
 	}
 	for i, ready := range unsafe.Slice(set.services, len(services)) {
 		if ready != nil {
-			run(services[i].answer)
+			run(services[i].take)
 		}
 	}
 	for i, ready := range unsafe.Slice(set.clients, len(clients)) {
