@@ -9,6 +9,7 @@ import (
 	"orchard/apple_detector/detect/young"
 	"orchard/apple_detector/frame"
 	"orchard/apple_detector/fruit"
+	"orchard/apple_detector/scheduler"
 	"orchard/apple_detector/settings"
 )
 
@@ -22,6 +23,7 @@ type Detector interface {
 
 // New builds the detector that checked settings describe, loading its models.
 func New(s settings.Detect) (Detector, error) {
+	scheduler.Spare(s.Threads)
 	switch {
 	case s.Proposals == settings.ProposalsNetwork:
 		return network.New(s)

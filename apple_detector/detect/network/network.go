@@ -46,7 +46,6 @@ func New(s settings.Detect) (_ *Detector, err error) {
 		proposing.Close()
 		return nil, err
 	}
-	spareProcessors(s.Threads)
 	d := &Detector{settings: s, workers: make([]worker, s.Threads)}
 	for i := range d.workers {
 		d.workers[i].proposer = proposer{session: proposing, minLogit: float32(math.Log(s.Network.MinProposal / (1 - s.Network.MinProposal)))}

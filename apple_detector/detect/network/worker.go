@@ -3,7 +3,6 @@ package network
 import (
 	"errors"
 	"fmt"
-	"runtime"
 	"sync"
 	"sync/atomic"
 
@@ -16,15 +15,6 @@ type worker struct {
 	proposer proposer
 	examiner examiner
 	measurer rim.Measurer
-}
-
-// spareProcessors gives Go more processors than there are workers. While none is idle, its
-// monitor wakes every 20 µs to take them from calls into C, which costs a tenth of a frame's time.
-func spareProcessors(workers int) {
-	const spare = 2 // One for whoever fetches the next frame.
-	if wanted := min(workers, runtime.NumCPU()) + spare; runtime.GOMAXPROCS(0) < wanted {
-		runtime.GOMAXPROCS(wanted)
-	}
 }
 
 // queue hands out each of its jobs once, to any goroutine.
