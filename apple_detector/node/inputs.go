@@ -3,6 +3,7 @@ package node
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"time"
 
 	"orchard/apple_detector/ros"
@@ -90,6 +91,7 @@ func (n *node) fed(topic string, err error) {
 	}
 	select {
 	case n.arrived <- struct{}{}:
+		runtime.Gosched() // The worker takes over this thread, which is awake and has the frame in its cache.
 	default:
 	}
 }
