@@ -9,6 +9,7 @@ from pathlib import Path
 
 import rclpy
 from apple_detector.msg import FruitArray
+from lifecycle_msgs.srv import GetState
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.serialization import serialize_message
 
@@ -43,8 +44,9 @@ class Live:
         self.process = subprocess.Popen([program, "--ros-args", "--log-level", "error", *rules])
 
     def __enter__(self) -> "Live":
-        self.until(lambda: self.node.count_publishers("fruits") and all(p.get_subscription_count() for p in self.publishers.values()))
-        time.sleep(0.5)  # Matching takes a moment longer than discovery.
+        state = self.node.create_client(GetState, "apple_detector/get_state")
+        self.until(lambda: state.service_is_ready() and all(p.get_subscription_count() for p in self.publishers.values()))
+        self.until(state.call_async(GetState.Request()).done)  # It has found us too.
         self.latencies(WARM_UP)
         return self
 

@@ -16,6 +16,7 @@ from pathlib import Path
 import rclpy
 from ament_index_python import get_package_prefix
 from apple_detector.msg import FruitArray
+from lifecycle_msgs.srv import GetState
 from PIL import Image as Pictures
 from PIL import ImageDraw, ImageOps
 from sensor_msgs.msg import Image
@@ -34,8 +35,10 @@ class Camera:
         self.results: list[FruitArray] = []
         self.node.create_subscription(FruitArray, "fruits", self.results.append, 10)
         self.publisher = self.node.create_publisher(Image, "image", 10)
-        self.wait(lambda: self.publisher.get_subscription_count() > 0 and self.node.count_publishers(f"{namespace}/fruits") > 0)
-        time.sleep(0.5)  # The detector may find us a moment after we find it.
+        state = self.node.create_client(GetState, "apple_detector/get_state")
+        self.wait(lambda: self.publisher.get_subscription_count() > 0 and state.service_is_ready())
+        # The detector may find us seconds after we find it. Its answer shows that it has.
+        self.wait(state.call_async(GetState.Request()).done)
 
     def wait(self, done: Callable[[], bool]) -> None:
         """Spins until something is done."""

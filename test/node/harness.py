@@ -130,6 +130,16 @@ class Peer:
         self.until(future.done, f"an answer from {name}")
         return future.result()
 
+    def meet(self, node):
+        """Returns once a lifecycle node knows every endpoint that we have, which may be seconds after we know its own.
+
+        Endpoints are announced in order, so an answer to the newest proves it.
+        """
+        name = f"{node}/get_state"
+        if name in self.clients:
+            self.node.destroy_client(self.clients.pop(name))
+        self.call(GetState, name)
+
 
 class Detector:
     """A running node, with its results and diagnostics as the peer hears them."""

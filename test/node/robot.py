@@ -114,7 +114,7 @@ class Camera:
         self.detectors = [d for d in self.detectors if d.process.poll() is None] + [detector]
         detector.wait_for_log("Looking for")
         self.peer.until(lambda: all(now - before for now, before in zip(self.listeners(), earlier, strict=True)), "its subscriptions")
-        self.peer.pause(0.5)  # Matching takes a moment longer than discovery.
+        self.peer.meet(detector.name)
         return detector
 
     def listeners(self):

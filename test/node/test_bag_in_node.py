@@ -45,8 +45,7 @@ def test_the_node_gives_what_detect_gives(peer, start, recording, tmp_path, inpu
     publishers = {
         recorded: peer.publisher(kind, name, LATCHED if name == "tf_static" else RELIABLE) for recorded, (kind, name) in topics.items()
     }
-    peer.until(lambda: peer.node.count_publishers(f"{peer.node.get_namespace()}/fruits"), "the node's publisher")
-    peer.pause(1)  # Matching takes a moment longer on the other side.
+    peer.meet(detector.name)
     sent = 0
     for record in records:
         publishers[record.topic].publish(deserialize_message(record.data, topics[record.topic][0]))

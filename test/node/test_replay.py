@@ -26,7 +26,7 @@ class Player:
             self.publishers[topic] = peer.publisher(
                 getattr(import_module(module), name), topic, static if topic == "/tf_static" else RELIABLE
             )
-        peer.pause(0.5)
+        peer.meet(detector.name)
 
     def play(self, clock=False):
         results = self.detector.results

@@ -50,7 +50,7 @@ def test_memory_stays_flat(peer, start, scenes):
     detector, results = start("-r", "fruits:=serialized", **{"locate.max_wait": 0.02}), []
     peer.node.create_subscription(FruitArray, "serialized", results.append, RELIABLE, raw=True)
     info, depth, camera = peer.publisher(CameraInfo, "camera_info"), peer.publisher(Image, "depth"), peer.publisher(Image, "image")
-    peer.pause(0.5)
+    peer.meet(detector.name)
 
     # Fruit keeps appearing and leaving, as the views differ.
     small = itertools.cycle([view(s.rgb[::4, ::4][y : y + 64, x : x + 64]) for s in scenes for y in (0, 56) for x in (0, 48, 96)])

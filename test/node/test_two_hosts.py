@@ -27,8 +27,7 @@ from harness import Image, Peer, Scene, circles, image
 rclpy.init()
 peer = Peer("")
 results, camera = peer.listen(FruitArray, "fruits"), peer.publisher(Image, "image")
-peer.until(lambda: peer.node.count_publishers("/fruits"))
-peer.pause(1)  # Matching takes a moment longer than discovery.
+peer.meet("apple_detector")
 for count, path in enumerate(sys.argv[1:]):
     camera.publish(image(Scene(path).rgb))
     peer.until(lambda: len(results) > count)
