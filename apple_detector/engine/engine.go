@@ -115,10 +115,7 @@ func (e *Engine) hide(picture frame.Image, mask camera.Mask) frame.Image {
 	picture = picture.CopyInto(&e.masked)
 	for _, r := range mask {
 		for y := r.Min.Y; y < r.Max.Y; y++ {
-			row := picture.Row(y)[3*r.Min.X : 3*r.Max.X]
-			for i := range row {
-				row[i] = 96
-			}
+			frame.Fill(picture.Row(y)[3*r.Min.X:3*r.Max.X], 96)
 		}
 	}
 	return picture

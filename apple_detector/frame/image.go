@@ -34,6 +34,13 @@ func (m Image) CopyInto(buffer *[]byte) Image {
 	return packed
 }
 
+// Fill gives every byte of some pixels one level.
+func Fill(pixels []byte, level byte) {
+	for done := copy(pixels, []byte{level}); done < len(pixels); done *= 2 {
+		copy(pixels[done:], pixels[:done])
+	}
+}
+
 // Mat returns the picture for OpenCV, sharing its pixels unless rows are
 // padded. The caller closes it, and keeps m alive until then.
 func (m Image) Mat() (gocv.Mat, error) {

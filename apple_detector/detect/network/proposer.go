@@ -1,7 +1,6 @@
 package network
 
 import (
-	"bytes"
 	"math"
 	"slices"
 
@@ -67,7 +66,7 @@ func (p *proposer) again(level *pyramid.Level, c geom.Circle) (float64, error) {
 	c = level.FromInput(c)
 	right, top := int(math.Ceil(c.X))+offset, int(math.Floor(c.Y))-offset
 	cutting := frame.ImageIn(&p.pixels, side, side)
-	blank(cutting.Pix)
+	frame.Fill(cutting.Pix, beyond)
 	for y := max(0, -top); y < min(side, level.Height-top); y++ {
 		from, to := level.Row(top+y), cutting.Row(y)
 		for x := max(0, right+1-level.Width); x < min(side, right+1); x++ {
@@ -82,24 +81,15 @@ func (p *proposer) again(level *pyramid.Level, c geom.Circle) (float64, error) {
 	return float64(logit), err
 }
 
-var greys = bytes.Repeat([]byte{beyond}, 1024)
-
-// blank paints pixels as what lies beyond a frame.
-func blank(pixels []byte) {
-	for part := range slices.Chunk(pixels, len(greys)) {
-		copy(part, greys)
-	}
-}
-
 func (p *proposer) run(picture frame.Image) (cells, error) {
 	width, height := roundUp(picture.Width), roundUp(picture.Height)
 	if width != picture.Width || height != picture.Height || picture.Stride != 3*width {
 		padded := frame.ImageIn(&p.pixels, width, height)
 		for y := range picture.Height {
 			row := padded.Row(y)
-			blank(row[copy(row, picture.Row(y)):])
+			frame.Fill(row[copy(row, picture.Row(y)):], beyond)
 		}
-		blank(padded.Pix[picture.Height*padded.Stride:])
+		frame.Fill(padded.Pix[picture.Height*padded.Stride:], beyond)
 		picture = padded
 	}
 	p.cells = resized(p.cells, 4*width/cell*height/cell)

@@ -3,6 +3,7 @@ package pyramid
 import (
 	"encoding/binary"
 
+	"orchard/apple_detector/frame"
 	"orchard/apple_detector/geom"
 )
 
@@ -13,9 +14,7 @@ func (p *Pyramid) CutColour(patch []byte, side int, around geom.Circle, mirrored
 	c := level.FromInput(around)
 	step := 2 * c.Radius / float64(side)
 	if c.X < c.Radius || c.Y < c.Radius || c.X+c.Radius > float64(level.Width-1) || c.Y+c.Radius > float64(level.Height-1) {
-		for i := range patch {
-			patch[i] = beyond
-		}
+		frame.Fill(patch, beyond)
 	}
 	across := step
 	if mirrored {

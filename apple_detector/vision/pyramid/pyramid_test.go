@@ -26,19 +26,25 @@ func build(t *testing.T, p *Pyramid, picture frame.Image, longSide int) {
 }
 
 func TestEveryLevelAgreesOnWhereThingsAre(t *testing.T) {
+	// Each halving rounds colours up. That cancels between a ramp and its negative.
+	picture, negative := ramp(251, 187), ramp(251, 187)
+	for i := range negative.Pix {
+		negative.Pix[i] = 255 - negative.Pix[i]
+	}
 	for _, longSide := range []int{0, 100, 400} {
-		var p Pyramid
-		build(t, &p, ramp(251, 187), longSide)
+		var p, n Pyramid
+		build(t, &p, picture, longSide)
+		build(t, &n, negative, longSide)
 		if len(p.Levels) < 4 || longSide > 0 && p.Levels[0].Width != longSide {
 			t.Fatalf("long side %d: %d levels, from a width of %d", longSide, len(p.Levels), p.Levels[0].Width)
 		}
 		for i, level := range p.Levels {
 			want := geom.Circle{X: 170.3, Y: 60.6, Radius: 20}
 			c := level.FromInput(want)
-			colour := level.Colour(c.X, c.Y)
-			back, rounding := level.ToInput(c), float64(i)/4 // Each halving rounds colours up.
-			if want.Distance(float64(colour[0]), float64(colour[1])) > 1.5+rounding || back.IoU(want) < 0.9999 {
-				t.Errorf("long side %d, level %d: the colour is %v, and the circle comes back as %+v", longSide, i, colour, back)
+			rising, falling := level.Colour(c.X, c.Y), n.Levels[i].Colour(c.X, c.Y)
+			x, y := float64(rising[0]+255-falling[0])/2, float64(rising[1]+255-falling[1])/2
+			if back := level.ToInput(c); want.Distance(x, y) > 1 || back.IoU(want) < 0.9999 {
+				t.Errorf("long side %d, level %d: the colours say (%g, %g), and the circle comes back as %+v", longSide, i, x, y, back)
 			}
 		}
 	}
