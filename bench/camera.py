@@ -1,6 +1,7 @@
 """A camera that shows one scene, to the node or to a bag."""
 
 import array
+import os
 from pathlib import Path
 
 import numpy as np
@@ -52,4 +53,5 @@ class Camera:
                 for topic, message in self.messages.items():
                     bag.add_message(channels[topic], stamp, serialize_message(message), stamp)
             bag.finish()
+            os.fsync(file.fileno())  # Or the disk is still busy with it while it is timed.
         return path

@@ -10,7 +10,7 @@ from pathlib import Path
 import rclpy
 from apple_detector.msg import FruitArray
 from lifecycle_msgs.srv import GetState
-from rclpy.executors import SingleThreadedExecutor
+from rclpy.experimental import EventsExecutor
 from rclpy.serialization import serialize_message
 
 from camera import Camera
@@ -34,7 +34,7 @@ class Live:
         self.camera, self.frame = camera, 0
         camera.stamp(self.frame)
         self.node = rclpy.create_node("camera")
-        self.executor = SingleThreadedExecutor()
+        self.executor = EventsExecutor()  # The usual one spends half a millisecond in Python before each callback.
         self.executor.add_node(self.node)
         self.publishers = {topic: self.node.create_publisher(type(message), topic, 2) for topic, message in camera.messages.items()}
         self.received: list[float] = []

@@ -126,11 +126,13 @@ class Bench:
 
         heading("Ten times the", "Before, ms", "After, ms", "Ratio")
         photo = self.scene(640, 480, 10)
-        for name, before, after in (
-            ("pixels: 1214 x 683 to 3840 x 2160", library(1214, 683, 10), library(3840, 2160, 10)),
-            ("fruit: 30 to 300, at 1280 x 720", library(1280, 720, 30), library(1280, 720, 300)),
-            ("frames: a bag of 100 to 1,000, at 640 x 480", self.bag(photo, 100), self.bag(photo, 1000)),
-        ):
+        rounds = defaultdict(list)
+        for _ in range(ROUNDS):
+            rounds["pixels: 1214 x 683 to 3840 x 2160"].append((library(1214, 683, 10), library(3840, 2160, 10)))
+            rounds["fruit: 30 to 300, at 1280 x 720"].append((library(1280, 720, 30), library(1280, 720, 300)))
+            rounds["frames: a bag of 100 to 1,000, at 640 x 480"].append((self.bag(photo, 100), self.bag(photo, 1000)))
+        for name, figures in rounds.items():
+            before, after = map(statistics.median, zip(*figures, strict=True))
             row(name, before, after, after / before)
 
     def node_at_camera_rate(self) -> None:
@@ -139,10 +141,10 @@ class Bench:
         latencies: list[float] = []
         overheads, loads = [], []
         with self.node(photo, with_depth=True) as node:
-            for _ in range(5):  # By turns, so that both meet the same machine.
-                loads.append(node.cores_used(lambda: latencies.extend(node.latencies(2 * RATE, 1 / RATE))))
-                library = self.library([photo], "--depth", f"--rate={RATE}", f"--repeat={2 * RATE}")
-                overheads.append(statistics.median(latencies[-2 * RATE :]) - library)
+            for _ in range(25):  # A second each by turns, so that both meet the same machine.
+                loads.append(node.cores_used(lambda: latencies.extend(node.latencies(RATE, 1 / RATE))))
+                library = self.library([photo], "--depth", f"--rate={RATE}", f"--repeat={RATE}")
+                overheads.append(statistics.median(latencies[-RATE:]) - library)
             idle = node.cores_used(lambda: time.sleep(5))
         row(f"Publish to fruits at {RATE} Hz, median, ms", statistics.median(latencies))
         row("99th percentile, ms", statistics.quantiles(latencies, n=100)[-1])
