@@ -191,6 +191,9 @@
     # The log odds that the young pipeline takes for each factor of e by which a radius is under 16 px, or under 1.6 times min_radius if that is less. (0 to 10)
     network.small_penalty: 2.0
 
+    # The log odds that the young pipeline takes from a large candidate for each unit by which the examiner's are under 1. It sets in at a radius of 18 px, and is whole from 36 px. Lower it for blurred close-ups. (0 to 10)
+    network.leaf_penalty: 0.6
+
     # The steps of the robust fit to the rim. With 0 the circle is the examiner's, and several times less exact. (0 to 30)
     network.fit_rounds: 7
 

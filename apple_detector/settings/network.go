@@ -9,5 +9,6 @@ type Network struct {
 	CloseCall      float64 `name:"close_call" default:"0.6" range:"0,10" help:"The proposer is asked again, on a mirrored cutting, where the log odds of a score are within this of 0."`
 	GreenPenalty   float64 `name:"green_penalty" default:"1.5" range:"0,10" help:"The log odds that the overlapped pipeline takes from what is as green as a leaf. Use 0 for cultivars that ripen green."`
 	SmallPenalty   float64 `name:"small_penalty" default:"2" range:"0,10" help:"The log odds that the young pipeline takes for each factor of e by which a radius is under 16 px, or under 1.6 times min_radius if that is less."`
+	LeafPenalty    float64 `name:"leaf_penalty" default:"0.6" range:"0,10" help:"The log odds that the young pipeline takes from a large candidate for each unit by which the examiner's are under 1. It sets in at a radius of 18 px, and is whole from 36 px. Lower it for blurred close-ups."`
 	FitRounds      int     `name:"fit_rounds" default:"7" range:"0,30" help:"The steps of the robust fit to the rim. With 0 the circle is the examiner's, and several times less exact."`
 }

@@ -40,8 +40,8 @@ func (c *stagesCommand) Run() error {
 	withoutFit := func(s *settings.Network) { s.FitRounds = 0 }
 	variants := []variant{
 		{name: "Defaults"},
-		{name: "No examiner in the score", change: func(s *settings.Network) { s.ExaminerWeight = 0 }},
-		{name: "No colour or size in the score", change: func(s *settings.Network) { s.GreenPenalty, s.SmallPenalty = 0, 0 }},
+		{name: "No examiner in the score", change: func(s *settings.Network) { s.ExaminerWeight, s.LeafPenalty = 0, 0 }},
+		{name: "No colour or size in the score", change: func(s *settings.Network) { s.GreenPenalty, s.SmallPenalty, s.LeafPenalty = 0, 0, 0 }},
 		{name: "One look", change: func(s *settings.Network) { s.Looks = 1 }},
 		{name: "No second opinion on close calls", change: func(s *settings.Network) { s.CloseCall = 0 }},
 		{name: "No fit to the rim", change: withoutFit},

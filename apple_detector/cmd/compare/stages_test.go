@@ -3,6 +3,9 @@ package main
 import (
 	"os"
 	"testing"
+
+	"orchard/apple_detector/frame"
+	"orchard/apple_detector/labels"
 )
 
 func TestRenderedFruitIsMeasuredExactly(t *testing.T) {
@@ -38,6 +41,40 @@ func TestRealPhotosDoNotGetWorse(t *testing.T) {
 		}
 		if set.name != "fuji" && (s.centres.at(0.5) > 0.02 || s.centres.at(0.9) > 0.1 || s.found.value() < 0.9) {
 			t.Errorf("%s: between copies, centres move by %v and %v of the fruit is in both", set.name, s.centres, s.found)
+		}
+	}
+}
+
+// Four of what each pipeline finds there are windfalls.
+func TestFruitFreePhotosDoNotGetWorse(t *testing.T) {
+	set, err := labels.Open("../../../../shared/data/fuji/val", nil)
+	if err != nil {
+		t.Skipf("the labelled photos are not there: %v", err)
+	}
+	for isYoung, most := range map[bool]int{false: 4, true: 12} {
+		find, free, err := variant{}.open("", isYoung)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(free)
+		var decoder frame.Decoder
+		found := 0
+		for _, photo := range set.Photos {
+			picture, boxes, err := photo.Read(&decoder)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if len(boxes) > 0 {
+				continue
+			}
+			fruits, err := find(picture)
+			if err != nil {
+				t.Fatal(err)
+			}
+			found += len(fruits)
+		}
+		if found == 0 || found > most {
+			t.Errorf("young %t: %d detections, want the windfalls and at most %d in all", isYoung, found, most)
 		}
 	}
 }

@@ -19,14 +19,19 @@ type candidate struct {
 func (c *candidate) logOdds(s *settings.Detect) float64 {
 	odds := c.proposal.logit + s.Network.ExaminerWeight*c.verdict.logit
 	if s.Pipeline == settings.PipelineYoung {
-		// Only shape tells green fruit from leaves: the networks are less sure of it, and need more pixels.
-		const allowance = 0.55
-		clearRadius := 1.6 * min(s.MinRadius, leastRadius)
-		return odds + allowance + s.Network.SmallPenalty*min(0, math.Log(c.verdict.Radius/clearRadius))
+		// Only shape tells green fruit from leaves. The networks are less sure of it, and need more pixels.
+		// But given plenty, the examiner is sure of a fruit, and what it still doubts is a round leaf.
+		const allowance, sure = 0.7, 1
+		small := max(0, math.Log(1.6*min(s.MinRadius, leastRadius)/c.verdict.Radius))
+		large := ramp(math.Log(c.verdict.Radius), math.Log(18), math.Log(36))
+		return odds + allowance - s.Network.SmallPenalty*small - s.Network.LeafPenalty*large*max(0, sure-c.verdict.logit)
 	}
 	const ripest, greenest = -0.02, 0.06 // The greenness between which ripe fruit gives way to leaves.
-	return odds - s.Network.GreenPenalty*max(0, min(1, (c.verdict.greenness-ripest)/(greenest-ripest)))
+	return odds - s.Network.GreenPenalty*ramp(c.verdict.greenness, ripest, greenest)
 }
+
+// ramp rises from 0 to 1 as x goes from low to high.
+func ramp(x, low, high float64) float64 { return max(0, min(1, (x-low)/(high-low))) }
 
 // glance returns the candidate's next look: at its proposal, and then at the circle that the looks
 // so far gave, so that where the proposal happened to fall is forgotten.
