@@ -121,16 +121,18 @@ class Bench:
                 row(f"{width} x {height}", count, *cells, *(self.library([photo], "--repeat=5", method=m) for m in METHODS[1:]))
 
     def growth(self) -> None:
-        def library(width: int, height: int, count: int) -> float:
-            return self.library([self.scene(width, height, count)], "--repeat=30", "--depth")
+        def library(photos: list[Path]) -> list[float]:
+            return [self.library([photo], "--repeat=30", "--depth") for photo in photos]
 
         heading("Ten times the", "Before, ms", "After, ms", "Ratio")
+        by_pixels = [self.scene(1214, 683, 10), self.scene(3840, 2160, 10)]
+        by_fruit = [self.scene(1280, 720, 30), self.scene(1280, 720, 300)]
         photo = self.scene(640, 480, 10)
         rounds = defaultdict(list)
         for _ in range(ROUNDS):
-            rounds["pixels: 1214 x 683 to 3840 x 2160"].append((library(1214, 683, 10), library(3840, 2160, 10)))
-            rounds["fruit: 30 to 300, at 1280 x 720"].append((library(1280, 720, 30), library(1280, 720, 300)))
-            rounds["frames: a bag of 100 to 1,000, at 640 x 480"].append((self.bag(photo, 100), self.bag(photo, 1000)))
+            rounds["pixels: 1214 x 683 to 3840 x 2160"].append(library(by_pixels))
+            rounds["fruit: 30 to 300, at 1280 x 720"].append(library(by_fruit))
+            rounds["frames: a bag of 100 to 1,000, at 640 x 480"].append([self.bag(photo, 100), self.bag(photo, 1000)])
         for name, figures in rounds.items():
             before, after = map(statistics.median, zip(*figures, strict=True))
             row(name, before, after, after / before)

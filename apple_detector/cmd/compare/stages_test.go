@@ -60,12 +60,12 @@ func TestFruitFreePhotosDoNotGetWorse(t *testing.T) {
 		var decoder frame.Decoder
 		found := 0
 		for _, photo := range set.Photos {
-			picture, boxes, err := photo.Read(&decoder)
+			if photo.Count() > 0 {
+				continue
+			}
+			picture, _, err := photo.Read(&decoder)
 			if err != nil {
 				t.Fatal(err)
-			}
-			if len(boxes) > 0 {
-				continue
 			}
 			fruits, err := find(picture)
 			if err != nil {

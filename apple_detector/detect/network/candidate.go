@@ -22,7 +22,8 @@ func (c *candidate) logOdds(s *settings.Detect) float64 {
 		// Only shape tells green fruit from leaves. The networks are less sure of it, and need more pixels.
 		// But given plenty, the examiner is sure of a fruit, and what it still doubts is a round leaf.
 		const allowance, sure = 0.7, 1
-		small := max(0, math.Log(1.6*min(s.MinRadius, leastRadius)/c.verdict.Radius))
+		clearRadius := 1.6 * min(s.MinRadius, leastRadius)
+		small := max(0, math.Log(clearRadius/c.verdict.Radius))
 		large := ramp(math.Log(c.verdict.Radius), math.Log(18), math.Log(36))
 		return odds + allowance - s.Network.SmallPenalty*small - s.Network.LeafPenalty*large*max(0, sure-c.verdict.logit)
 	}
